@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.18)
+project(gr-nfisac LANGUAGES C CXX)
+
+option(NFISAC_BLOCKS "Build the GNU Radio blocks, if GNU Radio is found" ON)
+option(NFISAC_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+add_compile_options(-Wall -Wextra $<$<BOOL:${NFISAC_WERROR}>:-Werror>)
+
+# GNU Radio has to find Python before anything else does.
+if(Python_EXECUTABLE)
+    set(PYTHON_EXECUTABLE ${Python_EXECUTABLE} CACHE FILEPATH "")
+endif()
+if(NFISAC_BLOCKS)
+    set(ENABLE_TESTING OFF)
+    find_package(Gnuradio 3.10 QUIET)
+endif()
+
+add_subdirectory(lib/kernels)
+if(Gnuradio_FOUND)
+    add_subdirectory(lib/blocks)
+else()
+    message(STATUS "Building the kernels only, without GNU Radio")
+endif()
+add_subdirectory(python)

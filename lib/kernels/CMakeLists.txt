@@ -1,0 +1,35 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
+pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
+find_library(FFTW_THREADS fftw3f_threads HINTS ${fftw_LIBRARY_DIRS} REQUIRED)
+
+add_library(nfisac-kernels STATIC
+    combiner.cc
+    delay_nodes.cc
+    focus.cc
+    fractional_delay.cc
+    inner_product.cc
+    noise.cc
+    ofdm.cc
+    panel.cc
+    propagator.cc
+    renderer.cc
+    segment.cc
+    signals.cc
+    simd.cc
+    spread.cc
+    trajectory.cc
+    wavefront.cc
+)
+target_include_directories(nfisac-kernels PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(nfisac-kernels
+    PUBLIC Eigen3::Eigen
+    PRIVATE PkgConfig::highway ${FFTW_THREADS} PkgConfig::fftw
+)
+# Fusing only where the code says so keeps the output the same for every chunk size.
+target_compile_options(nfisac-kernels PRIVATE -ffp-contract=off)
+# The kernels keep vectors in structs, which Arm's scalable vectors do not allow.
+target_compile_definitions(nfisac-kernels PRIVATE
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_SSSE3)"
+)
