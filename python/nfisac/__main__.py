@@ -1,0 +1,3 @@
+from nfisac.cli import main
+
+main()

@@ -1,0 +1,68 @@
+"""Bytes into checked blocks and back. A block is a length, a payload and a CRC-32."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gnuradio import digital, gr
+
+from nfisac import _blocks
+from nfisac.aliases import Bytes
+from nfisac.blocks.base import FrameBlock, Port
+from nfisac.link.frame import CRC_BYTES, LENGTH_BYTES, Uplink
+
+_CRC32 = digital.crc(32, 0x04C11DB7, 0xFFFFFFFF, 0xFFFFFFFF, True, True)
+
+
+def _checksum(content: bytes) -> bytes:
+    return int(_CRC32.compute(list(content))).to_bytes(CRC_BYTES, "big")
+
+
+class Framer(FrameBlock):
+    """Bytes in, and a block's bits out, one to a byte. The last block may hold a short payload."""
+
+    def __init__(self, uplink: Uplink) -> None:
+        super().__init__("framer", [Port(np.uint8, 1, uplink.payload_bytes)], [Port(np.uint8, 1, uplink.block_bits)])
+        self._capacity = uplink.payload_bytes
+        self._last_length = self._capacity
+
+    def process(self, *frames: Any) -> Sequence[Any]:
+        return [np.stack([self._block(payload[: self._last_length].tobytes()) for payload in frames[0]])]
+
+    def has_work(self) -> bool:
+        bytes_in = self._collectors[0]
+        if not super().has_work() and bytes_in.place and _blocks.input_is_exhausted(self.gateway, 0):
+            self._last_length = bytes_in.place
+            bytes_in.take(np.zeros((self._capacity - bytes_in.place, 1), np.uint8))
+        elif not super().has_work():
+            self._last_length = self._capacity
+        return super().has_work()
+
+    def _block(self, payload: bytes) -> Bytes:
+        content = len(payload).to_bytes(LENGTH_BYTES, "big") + payload.ljust(self._capacity, b"\0")
+        return np.unpackbits(np.frombuffer(content + _checksum(content), np.uint8))
+
+
+class Deframer(FrameBlock):
+    """The inverse. A block that fails its CRC is counted and passed on whole, which keeps every
+    later byte in its place."""
+
+    def __init__(self, uplink: Uplink) -> None:
+        super().__init__("deframer", [Port(np.uint8, 1, uplink.block_bits)], [Port(np.uint8, 1, items=0)])
+        self.bad_frames = 0
+
+    def process(self, *frames: Any) -> Sequence[Any]:
+        payloads = b"".join(self._payload(np.packbits(bits).tobytes()) for bits in frames[0])
+        return [np.frombuffer(payloads, np.uint8)]
+
+    def stop(self) -> bool:
+        if self.bad_frames:
+            gr.logger(self.name()).warn(f"{self.bad_frames} of {self.frames_done} frames failed their CRC")
+        return super().stop()
+
+    def _payload(self, block: bytes) -> bytes:
+        content = block[:-CRC_BYTES]
+        if _checksum(content) != block[-CRC_BYTES:]:
+            self.bad_frames += 1
+            return content[LENGTH_BYTES:]
+        return content[LENGTH_BYTES:][: int.from_bytes(content[:LENGTH_BYTES], "big")]

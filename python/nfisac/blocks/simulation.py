@@ -1,0 +1,133 @@
+"""A whole scene as one flowgraph: the radar, the link, and the targets that join them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from gnuradio import blocks as stock
+from gnuradio import gr
+from threadpoolctl import threadpool_limits
+
+from nfisac.aliases import Bytes
+from nfisac.blocks import meters
+from nfisac.blocks.array import ofdm_demodulator, ofdm_modulator
+from nfisac.blocks.base import FrameBlock, FrameSource, Port
+from nfisac.blocks.chains import Receiver, Transmitter
+from nfisac.blocks.estimation import ChannelEstimator
+from nfisac.blocks.flowgraph import run
+from nfisac.blocks.propagation import Propagation, channel, echo
+from nfisac.blocks.sensing import Detector, probe_source
+from nfisac.errors import FlowgraphError, InputError
+from nfisac.link.frame import Uplink
+from nfisac.results.outcome import Outcome, UserOutcome
+from nfisac.scene import Scene
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """The first user sends `content`, and what arrives is written to `destination`."""
+
+    content: bytes
+    destination: Path
+
+
+class Simulation(gr.top_block):
+    """Runs for `frames`, or for as many as a transfer needs. Users fill the rest with random bytes."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        frames: int,
+        seed: int = 0,
+        estimator: str | None = None,
+        domain: str = "frequency",
+        transfer: Transfer | None = None,
+    ) -> None:
+        super().__init__("simulation")
+        if not scene.users and not scene.targets and scene.echo_snr_db is None:
+            raise InputError("the scene has no users and no targets, so there is nothing to run")
+        self.outcome = Outcome(scene, seed, domain)
+        self.frames = frames
+        if transfer:
+            self.frames = max(frames, -(-len(transfer.content) // Uplink(scene).payload_bytes))
+        self._scene, self._transfer = scene, transfer
+        self._ends: list[FrameBlock] = []
+        detector = self._add_radar() if scene.targets or scene.echo_snr_db is not None else None
+        if scene.users:
+            self._add_link(estimator, detector)
+
+    def complete(self, advance: Callable[[int], None] = lambda frames: None) -> Outcome:
+        """Run to the end. `advance` is told of frames as they finish."""
+        self._ends[-1].observers.append(meters.counting(advance))
+        with threadpool_limits(1):  # the scheduler already has a thread for each block
+            run(self)
+        if (done := min(block.frames_done for block in self._ends)) < self.frames:
+            raise FlowgraphError(f"the flowgraph ended after {done} of {self.frames} frames")
+        if not self.outcome.frames:
+            self.outcome.frames = [{"frame": n, "detections": []} for n in range(self.frames)]
+        if self._transfer:
+            self._transfer.destination.write_bytes(self._received[: len(self._transfer.content)])
+        return self.outcome
+
+    def _add_radar(self) -> Detector:
+        scene, outcome = self._scene, self.outcome
+        medium = echo(scene, outcome.domain, outcome.seed, framed=True)
+        detector = Detector(scene, domain=outcome.domain)
+        echoes = self._through(probe_source(scene, self.frames), len(scene.tx_antennas), medium)
+        self.connect(echoes, detector)
+        meters.record_detections(detector, outcome)
+        self._ends.append(detector)
+        return detector
+
+    def _add_link(self, method: str | None, detector: Detector | None) -> None:
+        scene, outcome = self._scene, self.outcome
+        medium = channel(scene, outcome.domain, outcome.seed, framed=True)
+        estimator = ChannelEstimator(scene, method, sensing=detector is not None, truth=medium)
+        receiver = Receiver(scene)
+        together = stock.streams_to_vector(gr.sizeof_gr_complex, len(scene.users))
+        received = self._through(together, len(scene.users), medium)
+        self.connect(received, estimator, (receiver, 1))
+        self.connect(received, receiver)
+        if detector:
+            self.connect(detector, (estimator, 1))
+
+        for user, name in enumerate(list(scene.bodies)[: len(scene.users)]):
+            transmitter = Transmitter(scene, user)
+            self.connect(self._payloads(user), transmitter, (together, user))
+            self.connect((receiver, user), stock.null_sink(gr.sizeof_char))
+            outcome.users.append(UserOutcome(name))
+            meters.measure_bits(transmitter, receiver, user, outcome.users[user])
+        meters.measure_estimates(scene, medium.medium, estimator, outcome.users)
+        outcome.estimator = estimator.method
+        self._ends += receiver.deframers
+        self._received = received_bytes = bytearray()
+        if self._transfer:
+            receiver.deframers[0].observers.append(lambda _, bits, payloads: received_bytes.extend(payloads[0]))
+
+    def _through(self, source: gr.basic_block, width: int, medium: Propagation) -> gr.basic_block:
+        """Connect a source of subcarriers to a medium. Returns the block that gives subcarriers."""
+        if self.outcome.domain == "frequency":
+            self.connect(source, medium)
+            return medium
+        # The medium is one to one, so its last samples come out only if more go in.
+        waveform = self._scene.waveform
+        samples = self.frames * waveform.symbols * (waveform.subcarriers + waveform.cyclic_prefix)
+        silence = Port(np.complex64, width, medium.latency)
+        tail = FrameSource("tail", silence, lambda _: np.zeros((medium.latency, width)), frames=1)
+        joined = stock.stream_mux(gr.sizeof_gr_complex * width, [samples, medium.latency])
+        demodulator = ofdm_demodulator(self._scene, skip=medium.latency)
+        self.connect(source, ofdm_modulator(self._scene, width), joined, medium, demodulator)
+        self.connect(tail, (joined, 1))
+        return demodulator
+
+    def _payloads(self, user: int) -> FrameSource:
+        size = Uplink(self._scene).payload_bytes
+        content = self._transfer.content if self._transfer and user == 0 else b""
+        random = np.random.default_rng([self.outcome.seed, 2, user])
+
+        def payload(frame: int) -> Bytes:
+            part = content[frame * size : (frame + 1) * size]
+            return np.frombuffer(part + random.bytes(size - len(part)), np.uint8)
+
+        return FrameSource("payloads", Port(np.uint8, 1, size), payload, self.frames)

@@ -1,0 +1,1 @@
+"""Networks, the trainer and the exporter: the only code that needs torch."""

@@ -1,0 +1,1 @@
+"""Frames, modulation, pilots and combining."""

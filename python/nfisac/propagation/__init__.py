@@ -1,0 +1,1 @@
+"""Spherical-wave paths and noise."""

@@ -1,0 +1,147 @@
+"""The scene: everything that a simulation depends on but its seed."""
+
+import math
+from collections import Counter
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+from scipy.constants import speed_of_light
+from typing_extensions import Self
+
+from nfisac.aliases import Real
+from nfisac.errors import suggest
+from nfisac.scene.arrays import AnyArray, LinearArray
+from nfisac.scene.bodies import Body, Reflector, User
+from nfisac.scene.record import ORIGIN, Decibels, Record, Vector
+from nfisac.scene.waveform import Link, Waveform
+
+VERSION = 1
+MOST_USERS = 256
+MOST_REFLECTORS = 10_000
+
+Reflectors = Annotated[tuple[Reflector, ...], Field(max_length=MOST_REFLECTORS)]
+
+
+class Station(Record):
+    position: Vector = ORIGIN
+    rx: AnyArray
+    tx: AnyArray = LinearArray(elements=1)
+
+
+class Scene(Record):
+    """Takes the keys of a scene file, with dictionaries for its sections. See docs/scenes.md."""
+
+    version: int = VERSION
+    carrier: float = Field(gt=0, le=1e15)
+    waveform: Waveform = Waveform()
+    link: Link = Link()
+    station: Station
+    frame_interval: float | None = Field(None, gt=0)
+    snr_db: Decibels | None = None
+    echo_snr_db: Decibels | None = None
+    targets: Reflectors = ()
+    scatterers: Reflectors = ()
+    users: Annotated[tuple[User, ...], Field(max_length=MOST_USERS)] = ()
+
+    @property
+    def wavelength(self) -> float:
+        return speed_of_light / self.carrier
+
+    @property
+    def rx_antennas(self) -> Real:
+        """[antennas, 3]"""
+        return self.station.rx.antennas(self.wavelength) + self.station.position
+
+    @property
+    def tx_antennas(self) -> Real:
+        """[antennas, 3]"""
+        return self.station.tx.antennas(self.wavelength) + self.station.position
+
+    @property
+    def frequencies(self) -> Real:
+        """Of every subcarrier, used or not."""
+        count = self.waveform.subcarriers
+        return self.carrier + (np.arange(count) - count / 2) * self.waveform.spacing
+
+    @property
+    def burst_duration(self) -> float:
+        """Of the probe, and of the uplink that follows it."""
+        return self.waveform.symbols * self.waveform.symbol_duration
+
+    @property
+    def frame_period(self) -> float:
+        return self.frame_interval or 2 * self.burst_duration
+
+    @property
+    def bodies(self) -> dict[str, Body]:
+        """Users, then targets, then scatterers. One with no name is `user0`, `target2` and so on."""
+        return dict(self._named_bodies())
+
+    def _named_bodies(self) -> list[tuple[str, Body]]:
+        kinds = {"user": self.users, "target": self.targets, "scatterer": self.scatterers}
+        return [
+            (body.name or f"{kind}{index}", body)
+            for kind, bodies in kinds.items()
+            for index, body in enumerate(bodies)
+        ]
+
+    @field_validator("version")
+    @classmethod
+    def _check_version(cls, version: int) -> int:
+        if version != VERSION:
+            raise ValueError(f"this nfisac reads version {VERSION} scenes, not version {version}")
+        return version
+
+    @field_validator("targets", "scatterers", "users", mode="before")
+    @classmethod
+    def _take_an_empty_section(cls, bodies: object) -> object:
+        return () if bodies is None else bodies
+
+    @model_validator(mode="after")
+    def _check_timing(self) -> Self:
+        if self.carrier <= self.waveform.sample_rate / 2:
+            raise ValueError(
+                f"carrier: {self.carrier:g} Hz is less than half the bandwidth, "
+                f"{self.waveform.sample_rate:g} Hz; write 30 GHz as 30e9"
+            )
+        # The margin lets the shortest interval be written with four digits.
+        if self.frame_period < 2 * self.burst_duration * (1 - 1e-3):
+            raise ValueError(
+                f"frame_interval: a probe and an uplink take {2 * self.burst_duration:.4g} s"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_bodies(self) -> Self:
+        named = self._named_bodies()
+        for name, count in Counter(name for name, _ in named).items():
+            if count > 1:
+                raise ValueError(f"name: '{name}' is given to {count} things")
+        antennas = np.concatenate([self.rx_antennas, self.tx_antennas])
+        low, high = antennas.min(axis=0) - self.wavelength, antennas.max(axis=0) + self.wavelength
+        for name, body in named:
+            if np.all((low < body.position) & (body.position < high)):
+                nearest = np.linalg.norm(antennas - body.position, axis=1).min()
+                if nearest < self.wavelength:
+                    raise ValueError(f"position: '{name}' is within a wavelength of an antenna")
+        return self
+
+    @model_validator(mode="after")
+    def _check_paths(self) -> Self:
+        reflectors = dict(self._named_bodies()[len(self.users) :])
+        for index, user in enumerate(self.users):
+            key = f"users[{index}].via"
+            if not user.line_of_sight and not user.via:
+                raise ValueError(f"{key}: a user with no line of sight needs a path")
+            for name, count in Counter(user.via).items():
+                if name not in reflectors:
+                    raise ValueError(
+                        f"{key}: no target or scatterer is named '{name}'; "
+                        f"{suggest(name, reflectors)}"
+                    )
+                if count > 1:
+                    raise ValueError(f"{key}: '{name}' is listed {count} times")
+                if math.dist(user.position, reflectors[name].position) < self.wavelength:
+                    raise ValueError(f"{key}: the user is within a wavelength of '{name}'")
+        return self

@@ -1,0 +1,1 @@
+"""The radar: its probe, range-Doppler processing, detection and localisation."""

@@ -1,0 +1,175 @@
+"""The sensing chain for one frame: from echoes to the position and speed of each target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.constants import speed_of_light
+
+from nfisac.aliases import Complex, Real
+from nfisac.errors import InputError
+from nfisac.propagation.media import parse_domain
+from nfisac.propagation.wavefront import steering_vectors
+from nfisac.scene import Scene
+from nfisac.sensing import cfar
+from nfisac.sensing.aperture import Aperture
+from nfisac.sensing.point_echo import PointEcho, Sensor
+from nfisac.sensing.probe import probing_antenna
+from nfisac.sensing.range_doppler import DopplerTransform, RangeTransform
+from nfisac.sensing.refinement import refine, restore, subtract
+
+FALSE_ALARM_RATE = 1e-9
+MOST_TARGETS = 64
+FEWEST_SUBCARRIERS = 32
+# How far below the strongest echo a target may lie: the range sidelobes set it in the frequency
+# domain, and the interference between subcarriers in the time domain.
+DYNAMIC_RANGE_DB = {"frequency": 70, "time": 60}
+# A fitted point must account for this share of what the threshold asks above the noise.
+LEAST_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Detection:
+    """A point at the middle of the probe. Radial velocity is positive away from the station.
+
+    `snr_db` is per antenna, in the range-Doppler map.
+    """
+
+    position: tuple[float, float, float]
+    radial_velocity: float
+    snr_db: float
+
+
+class Radar:
+    """Finds targets one at a time, strongest first, and subtracts each with its sidelobes.
+
+    It reads only the scene's carrier, waveform and arrays.
+
+    Args:
+        false_alarm_rate: the chance that a range-Doppler cell of noise crosses the threshold.
+        domain: in which the probe travelled. In the time domain, Doppler also shifts its range.
+    """
+
+    def __init__(
+        self, scene: Scene, false_alarm_rate: float = FALSE_ALARM_RATE, domain: str = "frequency"
+    ) -> None:
+        waveform = scene.waveform
+        parse_domain(domain)
+        if not 0 < false_alarm_rate < 1:
+            raise InputError("the false-alarm rate must lie between 0 and 1")
+        if waveform.subcarriers < FEWEST_SUBCARRIERS:
+            raise InputError(f"the radar needs waveform.subcarriers of {FEWEST_SUBCARRIERS} or more")
+        self._shape = (waveform.symbols, waveform.subcarriers, len(scene.rx_antennas))
+        self._false_alarm_rate = false_alarm_rate
+        self._floor = 10 ** (-DYNAMIC_RANGE_DB[domain] / 10)
+
+        times = np.arange(waveform.symbols) * waveform.symbol_duration
+        self.middle_time = float(times.mean())
+        coupling = 0.0
+        if domain == "time":
+            self.middle_time += waveform.symbol_duration - 0.5 / waveform.spacing
+            coupling = scene.carrier / (waveform.spacing * waveform.sample_rate)
+        transmitter = scene.tx_antennas[probing_antenna(scene)]
+        self._aperture = Aperture(scene.rx_antennas, transmitter, scene.wavelength)
+        self._ranges = RangeTransform(scene)
+        self._sensor = Sensor(self._aperture, self._ranges, times - times.mean(), coupling)
+        self._doppler = DopplerTransform(self._sensor.times, self._ranges.frequency, waveform.symbol_duration)
+
+    def detect(self, echoes: Complex) -> list[Detection]:
+        """From one probe's echoes, [symbols, subcarriers, antennas]. The strongest comes first."""
+        profiles = self._profiles(echoes)
+        powers = self._doppler.powers(profiles)
+        antennas = profiles.shape[2]
+        noise = cfar.noise_level(powers, antennas)
+        threshold = max(cfar.threshold(noise, antennas, self._false_alarm_rate), self._floor * powers.max())
+        found = self._clean(profiles, powers, noise, threshold)
+        return [
+            Detection(
+                tuple(echo.position.tolist()),
+                echo.path_rate / 2,
+                float(10 * np.log10(abs(echo.gain) ** 2 / max(noise, 1e-30))),
+            )
+            for echo in sorted(found, key=lambda echo: -abs(echo.gain))
+        ]
+
+    def image(self, echoes: Complex, azimuths: Real, farthest: float) -> tuple[Real, Real]:
+        """Focus on the horizontal plane, at the strongest Doppler of each range.
+
+        Returns:
+            Ranges [R], and the power [R, azimuths].
+        """
+        count = min(self._ranges.bins, int(2 * farthest / self._ranges.bin_length) + 2)
+        profiles = self._profiles(echoes)[:count]
+        lengths = np.arange(count) * self._ranges.bin_length
+        directions = np.stack([np.cos(azimuths), np.sin(azimuths), 0 * azimuths], axis=1)
+        rows = [
+            self._aperture.focus(
+                self._doppler.snapshot(profile, powers.argmax()),
+                self._aperture.points(directions, length),
+                self._ranges.frequency,
+            )
+            for profile, powers, length in zip(profiles, self._doppler.powers(profiles), lengths, strict=True)
+        ]
+        return lengths / 2, np.array(rows)
+
+    def _profiles(self, echoes: Complex) -> Complex:
+        """Scaled to a peak near one, so that no power leaves the range of a float."""
+        if echoes.shape != self._shape:
+            raise InputError(f"the echoes must have the shape {self._shape}, not {echoes.shape}")
+        profiles = self._ranges(echoes)
+        profiles *= np.float32(1) / max(abs(profiles[:, 0].view(np.float32)).max(), np.float32(1e-30))
+        return profiles
+
+    def _clean(self, profiles: Complex, powers: Real, noise: float, threshold: float) -> list[PointEcho]:
+        """Fit and subtract the strongest cell's point, until no cell crosses the threshold."""
+        residual = profiles.reshape(len(profiles), -1)
+        weakest = np.sqrt(LEAST_SHARE * (threshold - noise))
+        open_bins = np.ones(len(profiles), bool)
+        found: list[PointEcho] = []
+        for _ in range(2 * MOST_TARGETS):
+            range_bin, doppler_bin = divmod(int((powers * open_bins[:, None]).argmax()), powers.shape[1])
+            crosses = open_bins[range_bin] and powers[range_bin, doppler_bin] > threshold
+            if not crosses or len(found) == MOST_TARGETS:
+                break
+            new = self._first_guess(profiles, range_bin, doppler_bin)
+            subtract(residual, [new])
+            near = [echo for echo in found if np.intersect1d(echo.bins, new.bins).size]
+            fitted = refine(residual, [*near, new], noise * profiles.shape[1])
+            kept = [echo for echo in fitted if abs(echo.gain) > weakest]
+            restore(residual, [echo for echo in fitted if echo not in kept])
+            if len(kept) <= len(near):
+                open_bins[range_bin] = False  # whatever is left there is not a point
+            found = [echo for echo in found if echo not in near] + kept
+            changed = np.unique(np.concatenate([echo.bins for echo in near + fitted]))
+            powers[changed] = self._doppler.powers(profiles[changed])
+        return found
+
+    def _first_guess(self, profiles: Complex, range_bin: int, doppler_bin: int) -> PointEcho:
+        """The brightest direction in a cell, then the range at which that beam peaks."""
+        aperture, ranges = self._aperture, self._ranges
+        bins = range_bin + np.arange(-ranges.main_lobe, ranges.main_lobe + 1)
+        snapshots = self._doppler.snapshot(profiles[bins % ranges.bins], doppler_bin)
+        reach = (range_bin - 2) * ranges.bin_length, (range_bin + 2) * ranges.bin_length
+        point = aperture.brightest(snapshots[ranges.main_lobe], reach, ranges.frequency)
+
+        steering = steering_vectors(point, aperture.antennas, speed_of_light / ranges.frequency)
+        beam = snapshots @ steering.conj() / len(steering)
+        peak = _climb(abs(beam), ranges.main_lobe)
+        length = (bins[peak] + _vertex(np.log(abs(beam[peak - 1 : peak + 2]) + 1e-30))) * ranges.bin_length
+        direction = (point - aperture.centre) / np.linalg.norm(point - aperture.centre)
+        velocity = direction * self._doppler.rates[doppler_bin] / 2
+        return PointEcho(self._sensor, aperture.points(direction, length), velocity, complex(beam[peak]))
+
+
+def _climb(values: Real, index: int) -> int:
+    """The nearest peak uphill, short of the ends."""
+    while 1 <= (higher := index - 1 + int(values[index - 1 : index + 2].argmax())) < len(values) - 1:
+        if not values[higher] > values[index]:
+            break
+        index = higher
+    return index
+
+
+def _vertex(three: Real) -> float:
+    """Of the parabola through three values, from the middle one."""
+    bend = three[0] - 2 * three[1] + three[2]
+    return float(np.clip((three[0] - three[2]) / (2 * bend), -1, 1)) if bend < 0 else 0.0
