@@ -54,9 +54,10 @@ void fail(gr::block& block, const std::string& cause)
 std::string take_failure(const std::string& edge_list)
 {
     const std::lock_guard lock(failures_mutex);
-    const auto ours = std::stable_partition(failures.begin(), failures.end(), [&](const Failure& failure) {
-        return edge_list.find(failure.block) == std::string::npos;
-    });
+    const auto ours =
+        std::stable_partition(failures.begin(), failures.end(), [&](const Failure& failure) {
+            return edge_list.find(failure.block) == std::string::npos;
+        });
     const std::string first = ours == failures.end() ? "" : ours->message;
     failures.erase(ours, failures.end());
     return first;

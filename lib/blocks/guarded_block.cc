@@ -20,7 +20,8 @@ long buffer_items(std::size_t item_size)
     return std::clamp<long>(bytes / item_size, 512, 1 << 16);
 }
 
-guarded_block::guarded_block(const std::string& name, const std::vector<int>& inputs, const std::vector<int>& outputs)
+guarded_block::guarded_block(const std::string& name, const std::vector<int>& inputs,
+                             const std::vector<int>& outputs)
     : gr::block(name, signature(inputs), signature(outputs))
 {
     for (std::size_t port = 0; port < outputs.size(); ++port)
@@ -28,7 +29,8 @@ guarded_block::guarded_block(const std::string& name, const std::vector<int>& in
 }
 
 int guarded_block::general_work(int noutput_items, gr_vector_int& ninput_items,
-                                gr_vector_const_void_star& input_items, gr_vector_void_star& output_items)
+                                gr_vector_const_void_star& input_items,
+                                gr_vector_void_star& output_items)
 {
     try {
         return process(noutput_items, ninput_items, input_items, output_items);

@@ -30,7 +30,8 @@ std::vector<double> numbers(const pmt::pmt_t& value)
 } // namespace
 
 propagation::propagation(const std::string& name, std::shared_ptr<::nfisac::Propagator> propagator)
-    : guarded_block(name, {snapshot_size(propagator->inputs())}, {snapshot_size(propagator->outputs())}),
+    : guarded_block(name, {snapshot_size(propagator->inputs())},
+                    {snapshot_size(propagator->outputs())}),
       propagator_(std::move(propagator))
 {
     declare_sample_delay(propagator_->latency());
@@ -39,16 +40,19 @@ propagation::propagation(const std::string& name, std::shared_ptr<::nfisac::Prop
         try {
             move(message);
         } catch (const std::exception& error) {
-            d_logger->error("cannot follow the move {}: {}", pmt::write_string(message), error.what());
+            d_logger->error("cannot follow the move {}: {}", pmt::write_string(message),
+                            error.what());
         }
     });
 }
 
-int propagation::process(int room, const gr_vector_int& available, const gr_vector_const_void_star& inputs,
+int propagation::process(int room, const gr_vector_int& available,
+                         const gr_vector_const_void_star& inputs,
                          const gr_vector_void_star& outputs)
 {
     const int count = std::min(room, available[0]);
-    propagator_->process(static_cast<const gr_complex*>(inputs[0]), static_cast<gr_complex*>(outputs[0]), count);
+    propagator_->process(static_cast<const gr_complex*>(inputs[0]),
+                         static_cast<gr_complex*>(outputs[0]), count);
     consume(0, count);
     return count;
 }

@@ -23,7 +23,10 @@ struct CacheLineAllocator {
     using value_type = T;
     static constexpr std::align_val_t alignment{widest_vector * sizeof(float)};
 
-    T* allocate(std::size_t count) { return static_cast<T*>(operator new(count * sizeof(T), alignment)); }
+    T* allocate(std::size_t count)
+    {
+        return static_cast<T*>(operator new(count * sizeof(T), alignment));
+    }
     void deallocate(T* memory, std::size_t) { operator delete(memory, alignment); }
     bool operator==(CacheLineAllocator) const { return true; }
     bool operator!=(CacheLineAllocator) const { return false; }

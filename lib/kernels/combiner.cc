@@ -26,8 +26,11 @@ void MmseCombiner::set_channels(int subcarrier, const Sample* channels, double n
     Eigen::MatrixXcd gram(users, users);
     for (int row = 0; row < users; ++row)
         for (int column = 0; column < users; ++column)
-            gram(row, column) = inner_product(channels + row * antennas, channels + column * antennas, antennas);
-    const Eigen::VectorXd noise = (least_noise_share * gram.diagonal().real()).cwiseMax(noise_variance).cwiseMax(std::numeric_limits<float>::min());
+            gram(row, column) =
+                inner_product(channels + row * antennas, channels + column * antennas, antennas);
+    const Eigen::VectorXd noise = (least_noise_share * gram.diagonal().real())
+                                      .cwiseMax(noise_variance)
+                                      .cwiseMax(std::numeric_limits<float>::min());
     gram.diagonal() += noise;
     const Eigen::MatrixXcd inverse = gram.llt().solve(Eigen::MatrixXcd::Identity(users, users));
 
@@ -44,7 +47,8 @@ void MmseCombiner::set_channels(int subcarrier, const Sample* channels, double n
     }
 }
 
-void MmseCombiner::combine(int subcarrier, const Sample* snapshot, Sample* symbols, float* variances) const
+void MmseCombiner::combine(int subcarrier, const Sample* snapshot, Sample* symbols,
+                           float* variances) const
 {
     for (int user = 0; user < users; ++user) {
         symbols[user] = inner_product(&weights_(0, subcarrier * users + user), snapshot, antennas);

@@ -19,8 +19,9 @@ DelayNodes chebyshev(int count)
                 continue;
             const double root = nodes.places[other];
             for (int power = count - 1; power >= 0; --power)
-                coefficients[power] = ((power ? coefficients[power - 1] : 0) - root * coefficients[power]) /
-                                      (nodes.places[node] - root);
+                coefficients[power] =
+                    ((power ? coefficients[power - 1] : 0) - root * coefficients[power]) /
+                    (nodes.places[node] - root);
         }
         for (int power = 0; power < count; ++power)
             nodes.to_coefficients[power][node] = coefficients[power];

@@ -26,7 +26,8 @@ Table tabulate()
             const double time = half - tap - static_cast<double>(phase) / phases;
             const double sinc = time == 0 ? 1 : std::sin(pi * time) / (pi * time);
             const double inside = std::max(0.0, 1 - time * time / (half * half));
-            table[phase][tap] = sinc * bessel_i0(kaiser_beta * std::sqrt(inside)) / bessel_i0(kaiser_beta);
+            table[phase][tap] =
+                sinc * bessel_i0(kaiser_beta * std::sqrt(inside)) / bessel_i0(kaiser_beta);
         }
     return table;
 }

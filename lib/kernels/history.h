@@ -39,7 +39,10 @@ public:
     }
 
     //! The inputs from `input` on, starting `age` items before the latest push.
-    Rows rows(std::size_t input, std::size_t age) { return signals_.rows().from(input, latest_ - age); }
+    Rows rows(std::size_t input, std::size_t age)
+    {
+        return signals_.rows().from(input, latest_ - age);
+    }
 
 private:
     std::size_t inputs_;

@@ -33,9 +33,15 @@ HWY_INLINE Sample sum_products(const Left& a, const Sample* b, std::size_t count
             hn::GetLane(hn::SumOfLanes(floats, hn::Sub(by_real.imag, by_imag.real)))};
 }
 
-Sample of_samples(const Sample* a, const Sample* b, std::size_t count) { return sum_products(a, b, count); }
+Sample of_samples(const Sample* a, const Sample* b, std::size_t count)
+{
+    return sum_products(a, b, count);
+}
 
-Sample of_wavefront(const Wavefront& a, const Sample* b, std::size_t count) { return sum_products(a, b, count); }
+Sample of_wavefront(const Wavefront& a, const Sample* b, std::size_t count)
+{
+    return sum_products(a, b, count);
+}
 
 } // namespace nfisac::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

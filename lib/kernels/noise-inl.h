@@ -30,20 +30,26 @@ HWY_INLINE Words next_xoshiro(Words (&state)[4])
 }
 
 //! Uniform on [−2³¹, 2³¹].
-HWY_INLINE Floats to_float(Words bits) { return hn::ConvertTo(floats, hn::BitCast(integers, bits)); }
+HWY_INLINE Floats to_float(Words bits)
+{
+    return hn::ConvertTo(floats, hn::BitCast(integers, bits));
+}
 
 //! −ln(x/2³¹) to 2e-6, for x in [1, 2³¹]. It skips the special cases of Highway's Log.
 HWY_INLINE Floats exponential_variate(Floats x)
 {
     // x/2³¹ = mantissa·2^exponent with the mantissa in [√½, √2), where the atanh series is short.
     constexpr std::int32_t root_half = 0x3f3504f3, mantissa_bits = 23;
-    const auto bits = hn::Sub(hn::BitCast(integers, x), hn::Set(integers, root_half + (31 << mantissa_bits)));
+    const auto bits =
+        hn::Sub(hn::BitCast(integers, x), hn::Set(integers, root_half + (31 << mantissa_bits)));
     const Floats exponent = hn::ConvertTo(floats, hn::ShiftRight<mantissa_bits>(bits));
-    const Floats mantissa = hn::BitCast(
-        floats, hn::Add(hn::And(bits, hn::Set(integers, (1 << mantissa_bits) - 1)), hn::Set(integers, root_half)));
+    const Floats mantissa =
+        hn::BitCast(floats, hn::Add(hn::And(bits, hn::Set(integers, (1 << mantissa_bits) - 1)),
+                                    hn::Set(integers, root_half)));
     const Floats ratio = hn::Div(hn::Sub(all(1), mantissa), hn::Add(all(1), mantissa));
     const Floats square = hn::Mul(ratio, ratio);
-    const Floats series = hn::MulAdd(hn::MulAdd(square, all(2.0f / 5), all(2.0f / 3)), square, all(2));
+    const Floats series =
+        hn::MulAdd(hn::MulAdd(square, all(2.0f / 5), all(2.0f / 3)), square, all(2));
     return hn::NegMulAdd(exponent, all(0.69314718f), hn::Mul(ratio, series));
 }
 
@@ -64,7 +70,8 @@ HWY_INLINE void draw(Noise& noise, std::size_t antenna, Complexes (&values)[item
     for (Complexes& value : values)
         value.real = hn::Sqrt(exponential_variate(value.real));
     for (Complexes& value : values)
-        value = scaled(phasor(hn::Mul(value.imag, all(0x1p-32f))), hn::Mul(value.real, all(noise.deviation)));
+        value = scaled(phasor(hn::Mul(value.imag, all(0x1p-32f))),
+                       hn::Mul(value.real, all(noise.deviation)));
 }
 
 } // namespace nfisac::HWY_NAMESPACE

@@ -15,18 +15,23 @@ class ArrayOfdm::Transform
 {
 public:
     Transform(int antennas, int length)
-        : antennas_(antennas), length_(length), width_(std::min(antennas, 8)),
-          in_(length * width_), out_(length * width_), to_time_(plan(FFTW_BACKWARD)),
-          to_frequency_(plan(FFTW_FORWARD))
+        : antennas_(antennas), length_(length), width_(std::min(antennas, 8)), in_(length * width_),
+          out_(length * width_), to_time_(plan(FFTW_BACKWARD)), to_frequency_(plan(FFTW_FORWARD))
     {
         // Centring the band shifts it by K/2 subcarriers, which turns each sample half a turn on.
         for (int n = 0; n < length; ++n)
             gains_.push_back((n % 2 ? -1 : 1) / std::sqrt(static_cast<float>(length)));
     }
 
-    void to_time(const Sample* tones, Sample* samples) { run(to_time_.get(), tones, nullptr, samples, gains_.data()); }
+    void to_time(const Sample* tones, Sample* samples)
+    {
+        run(to_time_.get(), tones, nullptr, samples, gains_.data());
+    }
 
-    void to_frequency(const Sample* samples, Sample* tones) { run(to_frequency_.get(), samples, gains_.data(), tones, nullptr); }
+    void to_frequency(const Sample* samples, Sample* tones)
+    {
+        run(to_frequency_.get(), samples, gains_.data(), tones, nullptr);
+    }
 
 private:
     using Plan = std::unique_ptr<fftwf_plan_s, decltype(&fftwf_destroy_plan)>;
@@ -36,12 +41,15 @@ private:
         // GNU Radio's own blocks may be planning in another thread.
         fftwf_make_planner_thread_safe();
         // Estimating, not measuring, gives the same rounding in every run.
-        return {fftwf_plan_many_dft(1, &length_, width_, reinterpret_cast<fftwf_complex*>(in_.data()), nullptr, width_, 1,
-                                    reinterpret_cast<fftwf_complex*>(out_.data()), nullptr, width_, 1, sign, FFTW_ESTIMATE),
+        return {fftwf_plan_many_dft(1, &length_, width_,
+                                    reinterpret_cast<fftwf_complex*>(in_.data()), nullptr, width_,
+                                    1, reinterpret_cast<fftwf_complex*>(out_.data()), nullptr,
+                                    width_, 1, sign, FFTW_ESTIMATE),
                 fftwf_destroy_plan};
     }
 
-    void run(fftwf_plan plan, const Sample* in, const float* in_gains, Sample* out, const float* out_gains)
+    void run(fftwf_plan plan, const Sample* in, const float* in_gains, Sample* out,
+             const float* out_gains)
     {
         for (int first = 0; first < antennas_; first += width_) {
             const int count = std::min(width_, antennas_ - first);
@@ -51,7 +59,8 @@ private:
         }
     }
 
-    void copy(const Sample* in, std::size_t in_stride, const float* gains, int count, Sample* out, std::size_t out_stride) const
+    void copy(const Sample* in, std::size_t in_stride, const float* gains, int count, Sample* out,
+              std::size_t out_stride) const
     {
         for (int n = 0; n < length_; ++n) {
             const float gain = gains ? gains[n] : 1;
@@ -74,7 +83,8 @@ ArrayOfdm::ArrayOfdm(int antennas, int subcarriers, int cyclic_prefix)
     : antennas(antennas), subcarriers(subcarriers), cyclic_prefix(cyclic_prefix)
 {
     if (antennas < 1 || subcarriers < 1 || cyclic_prefix < 0 || cyclic_prefix > subcarriers)
-        throw std::invalid_argument("OFDM needs an antenna, a subcarrier, and a cyclic prefix no longer than the symbol");
+        throw std::invalid_argument(
+            "OFDM needs an antenna, a subcarrier, and a cyclic prefix no longer than the symbol");
     transform_ = std::make_unique<Transform>(antennas, subcarriers);
 }
 

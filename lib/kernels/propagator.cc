@@ -10,11 +10,13 @@ const World& checked(const World& world, const Timeline& timeline)
 {
     if (world.inputs == 0 || world.receive_antennas.empty())
         throw std::invalid_argument("a world needs an input and a receive antenna");
-    if (!(world.carrier > 0 && timeline.spacing > 0) || timeline.subcarriers < 1 || timeline.cyclic_prefix < 0)
+    if (!(world.carrier > 0 && timeline.spacing > 0) || timeline.subcarriers < 1 ||
+        timeline.cyclic_prefix < 0)
         throw std::invalid_argument("the carrier and the waveform must be positive");
     for (const Path& path : world.paths) {
-        const bool has_source = path.source ? *path.source < world.bodies.size() && path.input < world.inputs
-                                            : world.transmit_antennas.size() == world.inputs;
+        const bool has_source =
+            path.source ? *path.source < world.bodies.size() && path.input < world.inputs
+                        : world.transmit_antennas.size() == world.inputs;
         if (!has_source || path.hub >= world.bodies.size())
             throw std::invalid_argument("a path names a body or an input that its world lacks");
     }
@@ -23,10 +25,12 @@ const World& checked(const World& world, const Timeline& timeline)
 
 } // namespace
 
-Propagator::Propagator(World world, const Timeline& timeline, Domain domain, double noise_variance, std::uint64_t seed)
+Propagator::Propagator(World world, const Timeline& timeline, Domain domain, double noise_variance,
+                       std::uint64_t seed)
     : timeline_(timeline), domain_(domain), inputs_(world.inputs),
       outputs_(world.receive_antennas.size()), noise_variance_(noise_variance),
-      renderer_(std::make_unique<Renderer>(checked(world, timeline), timeline, domain, noise_variance, seed)),
+      renderer_(std::make_unique<Renderer>(checked(world, timeline), timeline, domain,
+                                           noise_variance, seed)),
       world_(std::make_shared<const World>(std::move(world)))
 {
 }
@@ -50,7 +54,8 @@ void Propagator::process(const Sample* in, Sample* out, std::size_t count)
     }
 }
 
-void Propagator::response(std::int64_t first_item, std::size_t count, double offset, Sample* out) const
+void Propagator::response(std::int64_t first_item, std::size_t count, double offset,
+                          Sample* out) const
 {
     if (first_item < 0)
         throw std::out_of_range("items are counted from zero");
@@ -91,16 +96,19 @@ void Propagator::move(const std::string& name, const std::optional<Vector3>& pos
                       const std::optional<Vector3>& velocity, std::int64_t at_item)
 {
     if ((position && !position->allFinite()) || (velocity && !(velocity->norm() < speed_of_light)))
-        throw std::invalid_argument("the position and velocity of " + name + " must be finite, and slower than light");
+        throw std::invalid_argument("the position and velocity of " + name +
+                                    " must be finite, and slower than light");
 
     const std::lock_guard lock(mutex_);
     World world = *world_;
-    const auto body = std::find_if(world.bodies.begin(), world.bodies.end(), [&](const Body& body) { return body.name == name; });
+    const auto body = std::find_if(world.bodies.begin(), world.bodies.end(),
+                                   [&](const Body& body) { return body.name == name; });
     if (name.empty() || body == world.bodies.end()) {
         std::string names;
         for (const Body& body : world.bodies)
             names += body.name.empty() ? "" : (names.empty() ? "" : ", ") + body.name;
-        throw std::invalid_argument("nothing here is named '" + name + "'; the names are: " + names);
+        throw std::invalid_argument("nothing here is named '" + name +
+                                    "'; the names are: " + names);
     }
     const int items = timeline_.items_per_symbol(domain_);
     const std::int64_t symbol = (std::max(at_item, next_item_) - 1 + items) / items;

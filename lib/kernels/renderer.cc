@@ -65,7 +65,8 @@ void Renderer::render(const World& world, const std::vector<Path>& paths, const 
     } while (done < paths.size());
 }
 
-void Renderer::depart(const World& world, const Path& path, const Segment& segment, Departure& departure)
+void Renderer::depart(const World& world, const Path& path, const Segment& segment,
+                      Departure& departure)
 {
     const Course course = segmenter_.course(world, path, segment.symbol, segment.time);
     // Inside this distance Friis would give a gain above one.
@@ -92,9 +93,10 @@ void Renderer::gather(const Course& course, const Segment& segment, Departure& d
                           (course.hub.position - course.receiver.position).norm();
     const double reach = segmenter_.transmitter.radius + segmenter_.receiver.radius;
     const std::size_t oldest = checked_age(length + reach);
-    const std::size_t span = segmenter_.domain == Domain::time
-                                 ? oldest - age(std::max(0.0, length - reach)) + FractionalDelay::length + 1
-                                 : 0;
+    const std::size_t span =
+        segmenter_.domain == Domain::time
+            ? oldest - age(std::max(0.0, length - reach)) + FractionalDelay::length + 1
+            : 0;
     const std::size_t count = segment.count + std::min(span, oldest);
     departure.gathered.reshape(transmit_panels_.size() * DelayNodes::most, count);
 
@@ -107,15 +109,18 @@ void Renderer::gather(const Course& course, const Segment& segment, Departure& d
         const DelayNodes& nodes = nodes_for(front);
         for (int node = 0; node < nodes.count; ++node) {
             for (std::size_t i = 0; i < panel.count; ++i)
-                weights[i] = Sample(front.real[i], front.imag[i]) * nodes.share(node, front.place[i]);
+                weights[i] =
+                    Sample(front.real[i], front.imag[i]) * nodes.share(node, front.place[i]);
             const Rows rows = departure.gathered.rows().from(departure.feeds.size());
             weighted_sum(history_.rows(panel.first, oldest), weights, panel.count, count, rows);
-            departure.feeds.push_back({rows, oldest, front.middle + front.half_spread * nodes.places[node]});
+            departure.feeds.push_back(
+                {rows, oldest, front.middle + front.half_spread * nodes.places[node]});
         }
     }
 }
 
-void Renderer::arrive(const Departure& departure, const Panel& panel, const Segment& segment, Arrival& arrival) const
+void Renderer::arrive(const Departure& departure, const Panel& panel, const Segment& segment,
+                      Arrival& arrival) const
 {
     Wavefront& front = arrival.front;
     trace(departure.wave, panel, front);
@@ -124,20 +129,25 @@ void Renderer::arrive(const Departure& departure, const Panel& panel, const Segm
         const double onward = front.middle + front.half_spread * nodes.places[node];
         bool add = false;
         for (const Feed& feed : departure.feeds)
-            delay(feed, feed.length + onward, segment, std::exchange(add, true), arrival.rows().from(node));
+            delay(feed, feed.length + onward, segment, std::exchange(add, true),
+                  arrival.rows().from(node));
     }
     const double doppler = segmenter_.domain == Domain::time ? departure.doppler : 0;
-    fit_polynomial(nodes, {doppler / segmenter_.timeline.sample_rate(), segment.first}, segment.count, arrival.rows());
+    fit_polynomial(nodes, {doppler / segmenter_.timeline.sample_rate(), segment.first},
+                   segment.count, arrival.rows());
     arrival.terms = nodes.count;
 }
 
-void Renderer::delay(const Feed& feed, double length, const Segment& segment, bool add, Rows out) const
+void Renderer::delay(const Feed& feed, double length, const Segment& segment, bool add,
+                     Rows out) const
 {
     const double seconds = length / speed_of_light;
     if (segmenter_.domain == Domain::frequency)
-        return rotate(feed.rows, {-seconds * segmenter_.timeline.spacing, segment.first}, segment.count, add, out);
+        return rotate(feed.rows, {-seconds * segmenter_.timeline.spacing, segment.first},
+                      segment.count, add, out);
     const double samples = seconds * segmenter_.timeline.sample_rate();
-    filter(feed.rows.from(0, feed.age - age(length)), FractionalDelay(samples - std::floor(samples)), segment.count, add, out);
+    filter(feed.rows.from(0, feed.age - age(length)),
+           FractionalDelay(samples - std::floor(samples)), segment.count, add, out);
 }
 
 const DelayNodes& Renderer::nodes_for(const Wavefront& front) const
@@ -156,7 +166,8 @@ std::size_t Renderer::checked_age(double length) const
     if (segmenter_.domain == Domain::frequency)
         return 0;
     // A sample to spare covers rounding in the lengths of single antennas' paths.
-    const double longest = (history_.depth() - age(0) - 1) * speed_of_light / segmenter_.timeline.sample_rate();
+    const double longest =
+        (history_.depth() - age(0) - 1) * speed_of_light / segmenter_.timeline.sample_rate();
     if (!(length <= longest))
         throw std::range_error("a path is " + std::to_string(std::llround(length)) +
                                " m long, and the time domain holds at most " +

@@ -47,7 +47,8 @@ private:
 
     void depart(const World& world, const Path& path, const Segment& segment, Departure& departure);
     void gather(const Course& course, const Segment& segment, Departure& departure);
-    void arrive(const Departure& departure, const Panel& panel, const Segment& segment, Arrival& arrival) const;
+    void arrive(const Departure& departure, const Panel& panel, const Segment& segment,
+                Arrival& arrival) const;
     void delay(const Feed& feed, double length, const Segment& segment, bool add, Rows out) const;
     const DelayNodes& nodes_for(const Wavefront& front) const;
     //! How many items back the signal over a path of this length begins.

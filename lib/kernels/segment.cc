@@ -12,7 +12,9 @@ constexpr double motion_tolerance = 1e-3; // radians
 
 double lengthening(const Motion& one_end, const Motion& other_end)
 {
-    return (one_end.position - other_end.position).normalized().dot(one_end.velocity - other_end.velocity);
+    return (one_end.position - other_end.position)
+        .normalized()
+        .dot(one_end.velocity - other_end.velocity);
 }
 
 /*!
@@ -28,7 +30,8 @@ double steady_time(const Motion& one_end, const Motion& other_end, double radius
     if (speed == 0)
         return INFINITY;
     const double wavenumber = 2 * pi * carrier / speed_of_light;
-    const double distance = std::max((one_end.position - other_end.position).norm() - radius, 1 / wavenumber);
+    const double distance =
+        std::max((one_end.position - other_end.position).norm() - radius, 1 / wavenumber);
     const double error_per_metre = wavenumber * std::min(2.0, radius / distance) + 1 / distance +
                                    2 * pi * half_bandwidth / speed_of_light;
     const double before_curving = std::sqrt(motion_tolerance * distance / wavenumber);
@@ -60,13 +63,17 @@ Segment Segmenter::at(const World& world, std::int64_t item, std::size_t most)
     const std::size_t count = std::min<std::size_t>(most, end - place);
     if (domain == Domain::time)
         return {symbol, sample_time(symbol, middle), world.carrier, place - middle, count};
-    const double frequency = world.carrier + (middle - timeline.subcarriers / 2.0) * timeline.spacing;
+    const double frequency =
+        world.carrier + (middle - timeline.subcarriers / 2.0) * timeline.spacing;
     return {symbol, timeline.symbol_time(symbol), frequency, place - middle, count};
 }
 
-Course Segmenter::course(const World& world, const Path& path, std::int64_t symbol, double time) const
+Course Segmenter::course(const World& world, const Path& path, std::int64_t symbol,
+                         double time) const
 {
-    const auto motion = [&](std::size_t body) { return world.bodies[body].trajectory.at(symbol, time); };
+    const auto motion = [&](std::size_t body) {
+        return world.bodies[body].trajectory.at(symbol, time);
+    };
     return {path.source ? motion(*path.source) : Motion{transmitter.centre, Vector3::Zero()},
             motion(path.hub),
             {receiver.centre, Vector3::Zero()}};
@@ -79,8 +86,9 @@ double Segmenter::sample_time(std::int64_t symbol, int sample) const
 
 double Segmenter::half_bandwidth() const
 {
-    return domain == Domain::time ? FractionalDelay::passband * timeline.sample_rate()
-                                  : std::min(tones_per_segment, timeline.subcarriers) / 2.0 * timeline.spacing;
+    return domain == Domain::time
+               ? FractionalDelay::passband * timeline.sample_rate()
+               : std::min(tones_per_segment, timeline.subcarriers) / 2.0 * timeline.spacing;
 }
 
 int Segmenter::samples_per_segment(const World& world, std::int64_t symbol) const
@@ -89,10 +97,12 @@ int Segmenter::samples_per_segment(const World& world, std::int64_t symbol) cons
     for (const Path& path : world.paths) {
         const auto [source, hub, array] = course(world, path, symbol, timeline.symbol_time(symbol));
         const double source_radius = path.source ? 0 : transmitter.radius;
-        steady = std::min({steady, steady_time(source, hub, source_radius, world.carrier, half_bandwidth()),
-                           steady_time(hub, array, receiver.radius, world.carrier, half_bandwidth())});
+        steady = std::min(
+            {steady, steady_time(source, hub, source_radius, world.carrier, half_bandwidth()),
+             steady_time(hub, array, receiver.radius, world.carrier, half_bandwidth())});
     }
-    const auto samples = static_cast<std::size_t>(std::clamp<double>(steady * timeline.sample_rate(), 1, Arrival::most_items));
+    const auto samples = static_cast<std::size_t>(
+        std::clamp<double>(steady * timeline.sample_rate(), 1, Arrival::most_items));
     return samples < widest_vector ? samples : samples - samples % widest_vector;
 }
 

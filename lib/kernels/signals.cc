@@ -24,7 +24,9 @@ void rotate(Rows in, Ramp ramp, std::size_t count, bool add, Rows out)
 {
     const float step = step_of(ramp);
     for (std::size_t n = 0; n < count; n += lanes)
-        store(multiply_add(load(in, n), ramp_at(step, ramp.first + n), add ? load(out, n) : zeros()), out, n);
+        store(
+            multiply_add(load(in, n), ramp_at(step, ramp.first + n), add ? load(out, n) : zeros()),
+            out, n);
 }
 
 template <std::size_t vectors>

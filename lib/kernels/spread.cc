@@ -14,7 +14,8 @@ constexpr std::size_t tile_items = 4;
 
 HWY_INLINE Complexes coefficient(const float* coefficients, int power)
 {
-    return {all(coefficients[2 * power * Arrival::stride]), all(coefficients[(2 * power + 1) * Arrival::stride])};
+    return {all(coefficients[2 * power * Arrival::stride]),
+            all(coefficients[(2 * power + 1) * Arrival::stride])};
 }
 
 //! Adds the leading arrivals that have so many terms, and returns the first that has not.
@@ -24,7 +25,8 @@ HWY_INLINE const Arrival* add(const Arrival* arrival, const Arrival* end, std::s
 {
     for (; arrival != end && arrival->terms == terms; ++arrival) {
         const Wavefront& front = arrival->front;
-        const Complexes weight{hn::Load(floats, front.real + antenna), hn::Load(floats, front.imag + antenna)};
+        const Complexes weight{hn::Load(floats, front.real + antenna),
+                               hn::Load(floats, front.imag + antenna)};
         const Floats place = hn::Load(floats, front.place + antenna);
         HWY_UNROLL(4)
         for (std::size_t n = 0; n < items; ++n) {
@@ -39,7 +41,8 @@ HWY_INLINE const Arrival* add(const Arrival* arrival, const Arrival* end, std::s
 }
 
 template <std::size_t items>
-HWY_INLINE void spread_tile(const Arrival* arrivals, std::size_t count, const Canvas canvas, std::size_t item)
+HWY_INLINE void spread_tile(const Arrival* arrivals, std::size_t count, const Canvas canvas,
+                            std::size_t item)
 {
     static_assert(DelayNodes::most == 6);
     Sample* const samples = canvas.samples + item * canvas.stride;

@@ -46,7 +46,8 @@ HWY_INLINE Complexes load(const Sample* samples, std::size_t count)
 {
     Complexes values;
     if (HWY_LIKELY(count >= lanes)) {
-        hn::LoadInterleaved2(floats, reinterpret_cast<const float*>(samples), values.real, values.imag);
+        hn::LoadInterleaved2(floats, reinterpret_cast<const float*>(samples), values.real,
+                             values.imag);
     } else {
         float part[2 * lanes] = {};
         std::copy_n(reinterpret_cast<const float*>(samples), 2 * count, part);
@@ -87,8 +88,10 @@ HWY_INLINE Complexes scaled(const Complexes& values, Floats scale)
 HWY_INLINE Complexes phasor(Floats turns)
 {
     // Minimax fits of sin(2πt)/t and cos(2πt), in t².
-    constexpr float sine[] = {-12.2712147f, 41.2053653f, -76.5800939f, 81.5961832f, -41.3414214f, 6.28318282f};
-    constexpr float cosine[] = {-21.0766805f, 58.7939825f, -85.2723863f, 64.9287258f, -19.7389825f, 0.999999222f};
+    constexpr float sine[] = {-12.2712147f, 41.2053653f,  -76.5800939f,
+                              81.5961832f,  -41.3414214f, 6.28318282f};
+    constexpr float cosine[] = {-21.0766805f, 58.7939825f,  -85.2723863f,
+                                64.9287258f,  -19.7389825f, 0.999999222f};
     const Floats square = hn::Mul(turns, turns);
     Complexes sum{all(cosine[0]), all(sine[0])};
     for (std::size_t i = 1; i < std::size(sine); ++i)

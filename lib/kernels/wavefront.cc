@@ -10,7 +10,8 @@ HWY_BEFORE_NAMESPACE();
 namespace nfisac::HWY_NAMESPACE {
 
 //! The steps that need double: each antenna's phase within a turn, and its excess distance.
-HWY_INLINE void measure(const Wave& wave, const Panel& panel, double reference, float* turns, float* excess)
+HWY_INLINE void measure(const Wave& wave, const Panel& panel, double reference, float* turns,
+                        float* excess)
 {
     const hn::ScalableTag<double> doubles;
     const hn::Rebind<float, decltype(doubles)> narrowed;
@@ -20,13 +21,15 @@ HWY_INLINE void measure(const Wave& wave, const Panel& panel, double reference, 
     for (std::size_t i = 0; i < padded(panel.count); i += hn::Lanes(doubles)) {
         auto square = hn::Zero(doubles);
         for (int axis = 0; axis < 3; ++axis) {
-            const auto apart = hn::Sub(hn::Load(doubles, &panel.coordinates[axis][i]), hn::Set(doubles, wave.origin[axis]));
+            const auto apart = hn::Sub(hn::Load(doubles, &panel.coordinates[axis][i]),
+                                       hn::Set(doubles, wave.origin[axis]));
             square = hn::MulAdd(apart, apart, square);
         }
         const auto distance = hn::Sqrt(square);
         const auto phase = hn::MulAdd(distance, slope, earlier);
         hn::Store(hn::DemoteTo(narrowed, hn::Sub(phase, hn::Round(phase))), narrowed, turns + i);
-        hn::Store(hn::DemoteTo(narrowed, hn::Sub(distance, hn::Set(doubles, reference))), narrowed, excess + i);
+        hn::Store(hn::DemoteTo(narrowed, hn::Sub(distance, hn::Set(doubles, reference))), narrowed,
+                  excess + i);
     }
 }
 
@@ -42,7 +45,8 @@ void trace(const Wave& wave, const Panel& panel, Wavefront& front)
         least = hn::Min(least, excess);
         most = hn::Max(most, excess);
         const Floats distance = hn::Max(hn::Add(excess, all(reference)), all(wave.nearest));
-        const Complexes value = scaled(phasor(hn::Load(floats, front.real + i)), hn::Div(all(wave.amplitude), distance));
+        const Complexes value = scaled(phasor(hn::Load(floats, front.real + i)),
+                                       hn::Div(all(wave.amplitude), distance));
         hn::Store(value.real, floats, front.real + i);
         hn::Store(value.imag, floats, front.imag + i);
     }
@@ -52,7 +56,8 @@ void trace(const Wave& wave, const Panel& panel, Wavefront& front)
     const float middle = (low + high) / 2, half_spread = (high - low) / 2;
     const Floats scale = all(half_spread > 0 ? 1 / half_spread : 0);
     for (std::size_t i = 0; i < panel.count; i += lanes)
-        hn::Store(hn::Mul(hn::Sub(hn::Load(floats, front.place + i), all(middle)), scale), floats, front.place + i);
+        hn::Store(hn::Mul(hn::Sub(hn::Load(floats, front.place + i), all(middle)), scale), floats,
+                  front.place + i);
     front.middle = reference + middle;
     front.half_spread = half_spread;
 }

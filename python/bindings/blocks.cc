@@ -17,7 +17,8 @@ template <typename Block, typename... Arguments>
 void bind_block(py::module_& module, const char* name)
 {
     py::class_<Block, gr::block, gr::basic_block, std::shared_ptr<Block>>(module, name)
-        .def(py::init([](Arguments... arguments) { return gnuradio::make_block_sptr<Block>(arguments...); }));
+        .def(py::init(
+            [](Arguments... arguments) { return gnuradio::make_block_sptr<Block>(arguments...); }));
 }
 
 bool input_is_exhausted(gr::block& block, int port)
@@ -36,8 +37,10 @@ PYBIND11_MODULE(_blocks, module)
     py::module_::import("nfisac._kernels");
 
     py::class_<frame_layout>(module, "FrameLayout")
-        .def(py::init<int, int, int, int, int>(), "subcarriers"_a, "first_used"_a, "used"_a, "symbols"_a, "pilot_symbols"_a);
-    bind_block<propagation, std::string, std::shared_ptr<::nfisac::Propagator>>(module, "Propagation");
+        .def(py::init<int, int, int, int, int>(), "subcarriers"_a, "first_used"_a, "used"_a,
+             "symbols"_a, "pilot_symbols"_a);
+    bind_block<propagation, std::string, std::shared_ptr<::nfisac::Propagator>>(module,
+                                                                                "Propagation");
     bind_block<array_ofdm, ::nfisac::Domain, int, int, int, int>(module, "ArrayOfdm");
     bind_block<mmse_combiner, int, int, frame_layout>(module, "MmseCombiner");
 

@@ -26,7 +26,8 @@ py::ssize_t rows(const py::array& array, const char* name, const Shape& row_shap
     std::string wanted = "(n";
     for (const py::ssize_t length : row_shape)
         wanted += ", " + std::to_string(length);
-    throw py::value_error(py::str("{} must have the shape {}), not {}").format(name, wanted, array.attr("shape")));
+    throw py::value_error(
+        py::str("{} must have the shape {}), not {}").format(name, wanted, array.attr("shape")));
 }
 
 //! An array of this shape, filled without the GIL.
@@ -57,41 +58,49 @@ std::optional<Vector3> vector3(const std::optional<Triple>& values)
 
 void bind_world(py::module_& module)
 {
-    py::enum_<Domain>(module, "Domain").value("frequency", Domain::frequency).value("time", Domain::time);
+    py::enum_<Domain>(module, "Domain")
+        .value("frequency", Domain::frequency)
+        .value("time", Domain::time);
     py::class_<Timeline>(module, "Timeline")
-        .def(py::init<int, double, int, int, double, double>(), "subcarriers"_a, "spacing"_a, "cyclic_prefix"_a,
-             "burst_symbols"_a = 0, "burst_interval"_a = 0, "start"_a = 0);
+        .def(py::init<int, double, int, int, double, double>(), "subcarriers"_a, "spacing"_a,
+             "cyclic_prefix"_a, "burst_symbols"_a = 0, "burst_interval"_a = 0, "start"_a = 0);
     py::class_<Body>(module, "Body")
         .def(py::init([](std::string name, Triple position, Triple velocity) {
                  return Body{std::move(name), {Vector3(position.data()), Vector3(velocity.data())}};
              }),
              "name"_a, "position"_a, "velocity"_a);
     py::class_<Path>(module, "Path")
-        .def(py::init<std::optional<std::size_t>, std::size_t, std::size_t, double>(), "source"_a, "input"_a, "hub"_a, "gain"_a);
+        .def(py::init<std::optional<std::size_t>, std::size_t, std::size_t, double>(), "source"_a,
+             "input"_a, "hub"_a, "gain"_a);
     py::class_<World>(module, "World")
-        .def(py::init([](double carrier, std::size_t inputs, const Array<double>& receive, const Array<double>& transmit,
-                         std::vector<Body> bodies, std::vector<Path> paths) {
-                 return World{carrier, inputs, points(receive), points(transmit), std::move(bodies), std::move(paths)};
+        .def(py::init([](double carrier, std::size_t inputs, const Array<double>& receive,
+                         const Array<double>& transmit, std::vector<Body> bodies,
+                         std::vector<Path> paths) {
+                 return World{carrier,           inputs,          points(receive), points(transmit),
+                              std::move(bodies), std::move(paths)};
              }),
-             "carrier"_a, "inputs"_a, "receive_antennas"_a, "transmit_antennas"_a, "bodies"_a, "paths"_a);
+             "carrier"_a, "inputs"_a, "receive_antennas"_a, "transmit_antennas"_a, "bodies"_a,
+             "paths"_a);
 }
 
 void bind_propagator(py::module_& module)
 {
     py::class_<Propagator, std::shared_ptr<Propagator>>(module, "Propagator")
-        .def(py::init<World, const Timeline&, Domain, double, std::uint64_t>(), "world"_a, "timeline"_a, "domain"_a,
-             "noise_variance"_a, "seed"_a)
+        .def(py::init<World, const Timeline&, Domain, double, std::uint64_t>(), "world"_a,
+             "timeline"_a, "domain"_a, "noise_variance"_a, "seed"_a)
         .def_property_readonly("latency", &Propagator::latency)
         .def("process",
              [](Propagator& self, const Array<Sample>& items) {
                  const py::ssize_t count = rows(items, "the items", {py::ssize_t(self.inputs())});
-                 return filled<Sample>({count, py::ssize_t(self.outputs())},
-                                       [&](Sample* out) { self.process(items.data(), out, count); });
+                 return filled<Sample>({count, py::ssize_t(self.outputs())}, [&](Sample* out) {
+                     self.process(items.data(), out, count);
+                 });
              })
         .def("response",
              [](const Propagator& self, std::int64_t first_item, py::ssize_t count, double offset) {
-                 return filled<Sample>({count, py::ssize_t(self.outputs()), py::ssize_t(self.inputs())},
-                                       [&](Sample* out) { self.response(first_item, count, offset, out); });
+                 return filled<Sample>(
+                     {count, py::ssize_t(self.outputs()), py::ssize_t(self.inputs())},
+                     [&](Sample* out) { self.response(first_item, count, offset, out); });
              })
         .def("move", [](Propagator& self, const std::string& name, std::optional<Triple> position,
                         std::optional<Triple> velocity, std::int64_t at_item) {
@@ -99,7 +108,8 @@ void bind_propagator(py::module_& module)
         });
 }
 
-Array<Sample> convert_symbols(const Array<Sample>& symbols, Domain to, int subcarriers, int cyclic_prefix)
+Array<Sample> convert_symbols(const Array<Sample>& symbols, Domain to, int subcarriers,
+                              int cyclic_prefix)
 {
     const bool modulates = to == Domain::time;
     const py::ssize_t antennas = symbols.shape(symbols.ndim() - 1);
@@ -110,13 +120,16 @@ Array<Sample> convert_symbols(const Array<Sample>& symbols, Domain to, int subca
     const auto convert = modulates ? &ArrayOfdm::modulate : &ArrayOfdm::demodulate;
     return filled<Sample>({count, items_out, antennas}, [&](Sample* out) {
         for (py::ssize_t symbol = 0; symbol < count; ++symbol)
-            (ofdm.*convert)(symbols.data() + symbol * items_in * antennas, out + symbol * items_out * antennas);
+            (ofdm.*convert)(symbols.data() + symbol * items_in * antennas,
+                            out + symbol * items_out * antennas);
     });
 }
 
-py::tuple combine(const Array<Sample>& received, const Array<Sample>& channels, double noise_variance)
+py::tuple combine(const Array<Sample>& received, const Array<Sample>& channels,
+                  double noise_variance)
 {
-    const py::ssize_t subcarriers = channels.shape(0), users = channels.shape(1), antennas = channels.shape(2);
+    const py::ssize_t subcarriers = channels.shape(0), users = channels.shape(1),
+                      antennas = channels.shape(2);
     rows(channels, "the channels", {users, antennas});
     const py::ssize_t count = rows(received, "what was received", {subcarriers, antennas});
     MmseCombiner combiner(antennas, users, subcarriers);
@@ -126,19 +139,22 @@ py::tuple combine(const Array<Sample>& received, const Array<Sample>& channels, 
         for (py::ssize_t k = 0; k < subcarriers; ++k)
             combiner.set_channels(k, channels.data() + k * users * antennas, noise_variance);
         for (py::ssize_t item = 0; item < count * subcarriers; ++item)
-            combiner.combine(item % subcarriers, received.data() + item * antennas, out + item * users,
-                             errors + item % subcarriers * users);
+            combiner.combine(item % subcarriers, received.data() + item * antennas,
+                             out + item * users, errors + item % subcarriers * users);
     });
     return py::make_tuple(symbols, variances);
 }
 
-Array<float> focus_on(const Array<double>& antennas, double frequency, const Array<Sample>& snapshot, const Array<double>& places)
+Array<float> focus_on(const Array<double>& antennas, double frequency,
+                      const Array<Sample>& snapshot, const Array<double>& places)
 {
     const Points array = points(antennas);
     if (snapshot.size() != antennas.shape(0))
         throw py::value_error("the snapshot must have one value for each antenna");
     const py::ssize_t count = rows(places, "the points", {3});
-    return filled<float>({count}, [&](float* out) { focus(array, frequency, snapshot.data(), places.data(), count, out); });
+    return filled<float>({count}, [&](float* out) {
+        focus(array, frequency, snapshot.data(), places.data(), count, out);
+    });
 }
 
 } // namespace

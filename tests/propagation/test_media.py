@@ -1,14 +1,14 @@
 import itertools
 
-import closed_form
 import numpy as np
 import pytest
-from closed_form import channel_paths, echo_paths, error_db, tone_grid
 from hypothesis import given
 from hypothesis import strategies as st
-from scenes import NOISY, gaussian, polar, small_street, street, ula
 
+import closed_form
 import nfisac
+from closed_form import channel_paths, echo_paths, error_db, tone_grid
+from scenes import NOISY, gaussian, polar, small_street, street, ula
 
 rng = np.random.default_rng(7)
 CROWD = [
@@ -43,7 +43,9 @@ SCENES = {
 }
 each_scene = pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
 each_medium = pytest.mark.parametrize(
-    ("medium", "paths"), [(nfisac.Channel, channel_paths), (nfisac.Echo, echo_paths)], ids=["channel", "echo"]
+    ("medium", "paths"),
+    [(nfisac.Channel, channel_paths), (nfisac.Echo, echo_paths)],
+    ids=["channel", "echo"],
 )
 
 
@@ -114,7 +116,9 @@ def test_framed_streams_hold_only_their_own_bursts():
         (nfisac.Channel, channel_paths, 0.03 + 8 * 176 / 61.44e6),
     ]:
         truth = closed_form.response(paths, scene, 1, start + times, frequencies)
-        assert error_db(medium(scene, framed=True).response(3 * len(items), len(items)), truth) < -90
+        assert (
+            error_db(medium(scene, framed=True).response(3 * len(items), len(items)), truth) < -90
+        )
 
 
 def test_phase_matches_quadriga():
@@ -178,7 +182,9 @@ def test_a_move_starts_at_the_next_symbol_and_keeps_the_past():
 
     start = 2 * scene.waveform.symbol_duration
     user = {"position": [9, -2 - start, 0], "velocity": [0, 1, 0], "via": ["van", "pole"]}
-    expected = np.concatenate([before[:256], nfisac.Channel(small_street(users=[user])).response(256, 384)])
+    expected = np.concatenate(
+        [before[:256], nfisac.Channel(small_street(users=[user])).response(256, 384)]
+    )
     assert error_db(channel.response(0, 640), expected) < -100
     assert error_db(channel.process(np.ones((510, 1))), expected[130:, :, 0]) < -100
 

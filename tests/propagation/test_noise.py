@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from scenes import polar, street, ula
 from scipy import stats
 
 import nfisac
+from scenes import polar, street, ula
 
 ITEMS, ANTENNAS = 1 << 14, 300  # two panels
 
@@ -22,7 +22,10 @@ def noise():
 @pytest.mark.parametrize("domain", ["frequency", "time"])
 def test_snr_is_per_antenna_for_an_input_of_unit_power(domain):
     scene = street(
-        users=[{"position": [20, 5, 0]}], targets=[{"position": polar(50, 20)}], snr_db=7, echo_snr_db=-3
+        users=[{"position": [20, 5, 0]}],
+        targets=[{"position": polar(50, 20)}],
+        snr_db=7,
+        echo_snr_db=-3,
     )
     for medium, snr_db in (nfisac.Channel, 7), (nfisac.Echo, -3):
         noisy = medium(scene, domain).process(np.ones((4000, 1)))[100:]
@@ -47,7 +50,9 @@ def test_noise_is_gaussian_out_to_its_tails(noise):
         assert np.sum(abs(noise) ** 2 > power) == pytest.approx(expected, abs=4 * np.sqrt(expected))
 
 
-@pytest.mark.parametrize("feature", [lambda n: n, lambda n: abs(n) ** 2 - 1], ids=["value", "power"])
+@pytest.mark.parametrize(
+    "feature", [lambda n: n, lambda n: abs(n) ** 2 - 1], ids=["value", "power"]
+)
 def test_noise_is_independent_across_antennas_and_time(noise, feature):
     values = feature(noise)
     between_antennas = values.conj().T @ values / ITEMS

@@ -12,14 +12,17 @@ class guarded_block : public gr::block
 {
 public:
     int general_work(int noutput_items, gr_vector_int& ninput_items,
-                     gr_vector_const_void_star& input_items, gr_vector_void_star& output_items) final;
+                     gr_vector_const_void_star& input_items,
+                     gr_vector_void_star& output_items) final;
 
 protected:
     //! Ports are given by their item sizes.
-    guarded_block(const std::string& name, const std::vector<int>& inputs, const std::vector<int>& outputs);
+    guarded_block(const std::string& name, const std::vector<int>& inputs,
+                  const std::vector<int>& outputs);
 
     //! As general_work.
-    virtual int process(int room, const gr_vector_int& available, const gr_vector_const_void_star& inputs,
+    virtual int process(int room, const gr_vector_int& available,
+                        const gr_vector_const_void_star& inputs,
                         const gr_vector_void_star& outputs) = 0;
 
     static int snapshot_size(std::size_t antennas) { return antennas * sizeof(gr_complex); }

@@ -36,7 +36,8 @@ private:
                 const gr_vector_void_star& outputs) override;
     bool awaits_channels() const;
     void read_channels(const gr_complex* channels, int available);
-    int combine(const gr_complex* snapshots, int available, gr_complex* symbols, float* variances, int room);
+    int combine(const gr_complex* snapshots, int available, gr_complex* symbols, float* variances,
+                int room);
 
     const frame_layout layout_;
     ::nfisac::MmseCombiner combiner_;

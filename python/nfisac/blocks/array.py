@@ -9,14 +9,18 @@ from nfisac.scene import Scene
 def ofdm_modulator(scene: Scene, antennas: int = 1) -> gr.basic_block:
     """Subcarriers in, samples with their cyclic prefix out, each a vector of `antennas`."""
     waveform = scene.waveform
-    return _blocks.ArrayOfdm(_kernels.Domain.time, antennas, waveform.subcarriers, waveform.cyclic_prefix, 0)
+    return _blocks.ArrayOfdm(
+        _kernels.Domain.time, antennas, waveform.subcarriers, waveform.cyclic_prefix, 0
+    )
 
 
 def ofdm_demodulator(scene: Scene, antennas: int | None = None, skip: int = 0) -> gr.basic_block:
     """The inverse, by default for the receive array. `skip` drops a channel's latency."""
     waveform = scene.waveform
     antennas = len(scene.rx_antennas) if antennas is None else antennas
-    return _blocks.ArrayOfdm(_kernels.Domain.frequency, antennas, waveform.subcarriers, waveform.cyclic_prefix, skip)
+    return _blocks.ArrayOfdm(
+        _kernels.Domain.frequency, antennas, waveform.subcarriers, waveform.cyclic_prefix, skip
+    )
 
 
 def mmse_combiner(scene: Scene) -> gr.basic_block:

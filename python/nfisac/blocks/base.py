@@ -120,15 +120,14 @@ class FrameBlock(gr.basic_block):
         offset = self.nitems_written(port) + frame * self._outputs[port].items
         self.add_item_tag(port, offset, key, value)
 
-    def has_work(self) -> bool:
-        return any(map(len, self._pending)) or all(c.ready for c in self._collectors)
+    def awaited_inputs(self) -> list[int]:
+        """Those that have no whole frame yet."""
+        return [port for port, collector in enumerate(self._collectors) if not collector.ready]
 
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
-        """Asks only of the input that it waits for: asking of one that has ended would end it."""
-        required = [0] * ninputs
-        if not self.has_work():
-            required[[collector.ready for collector in self._collectors].index(0)] = 1
-        return required
+        """Asks only of an input that it waits for: asking of one that has ended would end it."""
+        awaited = [] if any(map(len, self._pending)) else self.awaited_inputs()[:1]
+        return [int(port in awaited) for port in range(ninputs)]
 
     def general_work(self, inputs: list[np.ndarray], outputs: list[np.ndarray]) -> int:
         try:
@@ -141,7 +140,9 @@ class FrameBlock(gr.basic_block):
     def stop(self) -> bool:
         self._has_run = True
         for port, collector in enumerate(self._collectors):
-            if 0 < collector.place < collector.kept and _blocks.input_is_exhausted(self.gateway, port):
+            if 0 < collector.place < collector.kept and _blocks.input_is_exhausted(
+                self.gateway, port
+            ):
                 gr.logger(self.name()).warn(
                     f"the last frame was cut off after {collector.place} of its "
                     f"{collector.port.items} items, and is dropped"
@@ -167,11 +168,13 @@ class FrameBlock(gr.basic_block):
     def _work(self, inputs: list[np.ndarray], outputs: list[np.ndarray]) -> int:
         for port, collector in enumerate(self._collectors):
             self.consume(port, collector.take(inputs[port]))
-        if not any(map(len, self._pending)) and self.has_work():
+        if not any(map(len, self._pending)) and not self.awaited_inputs():
             results = self._process_batch(len(outputs))
             if results is None:
                 return WORK_DONE
-            self._pending = [np.reshape(results[i], (-1, out.shape[1])) for i, out in enumerate(outputs)]
+            self._pending = [
+                np.reshape(results[i], (-1, out.shape[1])) for i, out in enumerate(outputs)
+            ]
         for port, items in enumerate(self._pending):
             count = min(len(items), len(outputs[port]))
             outputs[port][:count] = items[:count]
@@ -186,7 +189,9 @@ class FrameBlock(gr.basic_block):
 class FrameSource(FrameBlock):
     """Outputs `make(n)` for frame n, so many times or else for ever."""
 
-    def __init__(self, name: str, port: Port, make: Callable[[int], Any], frames: int | None) -> None:
+    def __init__(
+        self, name: str, port: Port, make: Callable[[int], Any], frames: int | None
+    ) -> None:
         super().__init__(name, [], [port])
         self._make = make
         self._frames = frames

@@ -10,13 +10,17 @@ from nfisac.scene import Scene
 
 
 class Transmitter(gr.hier_block2):
-    """One user: bytes in, frames out in the frequency domain. The last frame is sent part full."""
+    """A stream of bytes in for each user; their frames out, a vector of users to a subcarrier."""
 
-    def __init__(self, scene: Scene, user: int = 0) -> None:
-        super().__init__("transmitter", _ports(1, gr.sizeof_char), _ports(1, gr.sizeof_gr_complex))
-        uplink = Uplink(scene)
-        self.framer, self.mapper = Framer(uplink), Mapper(uplink, user)
-        self.connect(self, self.framer, *_encoder(uplink), self.mapper, self)
+    def __init__(self, scene: Scene) -> None:
+        uplink, users = Uplink(scene), len(scene.users)
+        tones = _ports(1, gr.sizeof_gr_complex * users)
+        super().__init__("transmitter", _ports(users, gr.sizeof_char), tones)
+        self.framer, self.mapper = Framer(uplink), Mapper(uplink)
+        for user in range(users):
+            self.connect((self, user), (self.framer, user))
+            self.connect((self.framer, user), *_encoder(uplink), (self.mapper, user))
+        self.connect(self.mapper, self)
 
 
 class Receiver(gr.hier_block2):
@@ -42,12 +46,16 @@ def _ports(count: int, item_size: int) -> gr.io_signature:
 def _encoder(uplink: Uplink) -> list[gr.basic_block]:
     if not uplink.is_coded:
         return []
-    code = fec.cc_encoder_make(uplink.block_bits, CONSTRAINT_LENGTH, len(POLYNOMIALS), POLYNOMIALS, mode=fec.CC_TERMINATED)
+    code = fec.cc_encoder_make(
+        uplink.block_bits, CONSTRAINT_LENGTH, len(POLYNOMIALS), POLYNOMIALS, mode=fec.CC_TERMINATED
+    )
     return [fec.encoder(code, gr.sizeof_char, gr.sizeof_char)]
 
 
 def _decoder(uplink: Uplink) -> list[gr.basic_block]:
     if not uplink.is_coded:
         return []
-    code = fec.cc_decoder.make(uplink.block_bits, CONSTRAINT_LENGTH, len(POLYNOMIALS), POLYNOMIALS, mode=fec.CC_TERMINATED)
+    code = fec.cc_decoder.make(
+        uplink.block_bits, CONSTRAINT_LENGTH, len(POLYNOMIALS), POLYNOMIALS, mode=fec.CC_TERMINATED
+    )
     return [fec.decoder(code, gr.sizeof_char, gr.sizeof_char)]

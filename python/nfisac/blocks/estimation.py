@@ -20,7 +20,7 @@ NOISE_TAG = pmt.intern("noise_variance")
 
 
 class ChannelEstimator(FrameBlock):
-    """Frames in; for each used subcarrier, each user's channel out, with the noise variance in a tag.
+    """Frames in; each user's channel on each used subcarrier out, tagged with the noise.
 
     Args:
         method: a name, or the path of an ONNX file. By default, the best that fits the array.
@@ -32,7 +32,11 @@ class ChannelEstimator(FrameBlock):
     """
 
     def __init__(
-        self, scene: Scene, method: str | None = None, sensing: bool = False, truth: Propagation | None = None
+        self,
+        scene: Scene,
+        method: str | None = None,
+        sensing: bool = False,
+        truth: Propagation | None = None,
     ) -> None:
         self._scene, self.pilots = scene, Uplink(scene).pilots
         self._truth = truth.medium if truth and method == PERFECT else None
@@ -45,9 +49,16 @@ class ChannelEstimator(FrameBlock):
         waveform, antennas = scene.waveform, len(scene.rx_antennas)
         self._shape = (-1, scene.link.pilot_symbols, waveform.subcarriers, antennas)
         frame_items = waveform.symbols * waveform.subcarriers
-        pilots = Port(np.complex64, antennas, frame_items, kept=scene.link.pilot_symbols * waveform.subcarriers)
+        pilots = Port(
+            np.complex64,
+            antennas,
+            frame_items,
+            kept=scene.link.pilot_symbols * waveform.subcarriers,
+        )
         channels = Port(np.complex64, antennas, waveform.used_count * len(scene.users))
-        super().__init__("channel_estimator", [pilots, TARGETS] if sensing else [pilots], [channels])
+        super().__init__(
+            "channel_estimator", [pilots, TARGETS] if sensing else [pilots], [channels]
+        )
 
     def process(self, *frames: Any) -> Sequence[Any]:
         estimates = self._estimate(*frames)

@@ -19,24 +19,35 @@ def _checksum(content: bytes) -> bytes:
 
 
 class Framer(FrameBlock):
-    """Bytes in, and a block's bits out, one to a byte. The last block may hold a short payload."""
+    """For each user, bytes in and a block's bits out, one to a byte.
+
+    A user's last payload may be short. After it, that user sends empty ones until all have ended.
+    """
 
     def __init__(self, uplink: Uplink) -> None:
-        super().__init__("framer", [Port(np.uint8, 1, uplink.payload_bytes)], [Port(np.uint8, 1, uplink.block_bits)])
-        self._capacity = uplink.payload_bytes
-        self._last_length = self._capacity
+        users, self._capacity = len(uplink.scene.users), uplink.payload_bytes
+        payloads, blocks = Port(np.uint8, 1, self._capacity), Port(np.uint8, 1, uplink.block_bits)
+        super().__init__("framer", [payloads] * users, [blocks] * users)
+        self._short_lengths: dict[int, int] = {}
 
     def process(self, *frames: Any) -> Sequence[Any]:
-        return [np.stack([self._block(payload[: self._last_length].tobytes()) for payload in frames[0]])]
+        lengths = [self._short_lengths.pop(user, self._capacity) for user in range(len(frames))]
+        return [
+            np.stack([self._block(payload[:length].tobytes()) for payload in payloads])
+            for payloads, length in zip(frames, lengths, strict=True)
+        ]
 
-    def has_work(self) -> bool:
-        bytes_in = self._collectors[0]
-        if not super().has_work() and bytes_in.place and _blocks.input_is_exhausted(self.gateway, 0):
-            self._last_length = bytes_in.place
-            bytes_in.take(np.zeros((self._capacity - bytes_in.place, 1), np.uint8))
-        elif not super().has_work():
-            self._last_length = self._capacity
-        return super().has_work()
+    def awaited_inputs(self) -> list[int]:
+        waiting = super().awaited_inputs()
+        if flowing := [p for p in waiting if not _blocks.input_is_exhausted(self.gateway, p)]:
+            return flowing
+        if not any(collector.ready or collector.place for collector in self._collectors):
+            return waiting
+        for user in waiting:
+            collector = self._collectors[user]
+            self._short_lengths[user] = collector.place
+            collector.take(np.zeros((self._capacity - collector.place, 1), np.uint8))
+        return []
 
     def _block(self, payload: bytes) -> Bytes:
         content = len(payload).to_bytes(LENGTH_BYTES, "big") + payload.ljust(self._capacity, b"\0")
@@ -48,7 +59,9 @@ class Deframer(FrameBlock):
     later byte in its place."""
 
     def __init__(self, uplink: Uplink) -> None:
-        super().__init__("deframer", [Port(np.uint8, 1, uplink.block_bits)], [Port(np.uint8, 1, items=0)])
+        super().__init__(
+            "deframer", [Port(np.uint8, 1, uplink.block_bits)], [Port(np.uint8, 1, items=0)]
+        )
         self.bad_frames = 0
 
     def process(self, *frames: Any) -> Sequence[Any]:
@@ -57,7 +70,9 @@ class Deframer(FrameBlock):
 
     def stop(self) -> bool:
         if self.bad_frames:
-            gr.logger(self.name()).warn(f"{self.bad_frames} of {self.frames_done} frames failed their CRC")
+            gr.logger(self.name()).warn(
+                f"{self.bad_frames} of {self.frames_done} frames failed their CRC"
+            )
         return super().stop()
 
     def _payload(self, block: bytes) -> bytes:

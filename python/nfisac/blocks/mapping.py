@@ -7,7 +7,6 @@ import numpy as np
 
 from nfisac.aliases import Bytes, Complex, Real
 from nfisac.blocks.base import FrameBlock, Port
-from nfisac.errors import InputError
 from nfisac.link.frame import Uplink
 from nfisac.link.tracking import track
 
@@ -17,18 +16,20 @@ TYPICAL_SOFT_BIT = 40
 
 
 class Mapper(FrameBlock):
-    """Coded bits in; one user's frames out, pilots included, a subcarrier to an item."""
+    """Each user's coded bits in; frames out, pilots included, a vector of users to a subcarrier."""
 
-    def __init__(self, uplink: Uplink, user: int) -> None:
-        if not 0 <= user < len(uplink.scene.users):
-            raise InputError(f"there is no user {user}; the scene has {len(uplink.scene.users)}, counted from 0")
-        waveform = uplink.scene.waveform
-        grid = Port(np.complex64, 1, waveform.symbols * waveform.subcarriers)
-        super().__init__("mapper", [Port(np.uint8, 1, uplink.coded_bits)], [grid])
-        self._uplink, self._user = uplink, user
+    def __init__(self, uplink: Uplink) -> None:
+        waveform, users = uplink.scene.waveform, len(uplink.scene.users)
+        grid = Port(np.complex64, users, waveform.symbols * waveform.subcarriers)
+        super().__init__("mapper", [Port(np.uint8, 1, uplink.coded_bits)] * users, [grid])
+        self._uplink = uplink
 
     def process(self, *frames: Any) -> Sequence[Any]:
-        return [np.stack([self._uplink.grid(bits[:, 0], self._user) for bits in frames[0]])]
+        grids = [
+            [self._uplink.grid(bits[:, 0], user) for bits in codewords]
+            for user, codewords in enumerate(frames)
+        ]
+        return [np.stack(grids, axis=-1)]
 
 
 class Demapper(FrameBlock):

@@ -1,4 +1,4 @@
-"""Observers that score a simulated run against its ground truth, in memory that does not grow."""
+"""Observers that score a simulated run against its ground truth."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -13,36 +13,41 @@ from nfisac.blocks.estimation import ChannelEstimator
 from nfisac.blocks.sensing import Detector
 from nfisac.estimation.estimator import LeastSquares
 from nfisac.link.truth import true_channels
-from nfisac.propagation.media import Medium
+from nfisac.propagation.media import ECHO_REFERENCE_RANGE, Medium
 from nfisac.results.outcome import Outcome, Picture, UserOutcome
 from nfisac.scene import Scene
 
 PICTURE_AZIMUTHS = np.arcsin(np.linspace(-1, 1, 1024))
 
 
-def measure_bits(transmitter: Transmitter, receiver: Receiver, user: int, outcome: UserOutcome) -> None:
+def measure_bits(
+    transmitter: Transmitter, receiver: Receiver, user: int, outcome: UserOutcome
+) -> None:
     """Count one user's bit errors, before and after decoding."""
     blocks: deque[Bytes] = deque()
     codewords: deque[Bytes] = deque()
     demapper, deframer = receiver.demapper, receiver.deframers[user]
 
     def on_demapped(_: int, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
-        outcome.coded_bits += outputs[user].size
-        outcome.coded_bit_errors += _errors(codewords, demapper.hard_bits(outputs[user]))
+        outcome.uncoded_ber += _error_rates(codewords, demapper.hard_bits(outputs[user]))
         outcome.constellation = demapper.symbols[user]
 
     def on_decoded(_: int, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
         outcome.bits += inputs[0].size
-        outcome.bit_errors += _errors(blocks, inputs[0])
+        outcome.ber += _error_rates(blocks, inputs[0])
         outcome.bad_frames = deframer.bad_frames
 
-    transmitter.framer.observers.append(lambda _, inputs, outputs: blocks.extend(outputs[0]))
-    transmitter.mapper.observers.append(lambda _, inputs, outputs: codewords.extend(inputs[0].copy()))
+    transmitter.framer.observers.append(lambda _, inputs, outputs: blocks.extend(outputs[user]))
+    transmitter.mapper.observers.append(
+        lambda _, inputs, outputs: codewords.extend(inputs[user].copy())
+    )
     demapper.observers.append(on_demapped)
     deframer.observers.append(on_decoded)
 
 
-def measure_estimates(scene: Scene, channel: Medium, estimator: ChannelEstimator, users: list[UserOutcome]) -> None:
+def measure_estimates(
+    scene: Scene, channel: Medium, estimator: ChannelEstimator, users: list[UserOutcome]
+) -> None:
     """Score each frame's estimates, and least squares on the same pilots."""
 
     def observe(first_frame: int, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
@@ -64,8 +69,10 @@ def record_detections(detector: Detector, outcome: Outcome) -> None:
         outcome.frames += detector.latest
         if first_frame == 0:
             echoes = inputs[0][0].reshape(scene.waveform.symbols, scene.waveform.subcarriers, -1)
-            offsets = [np.subtract(body.position, scene.station.position) for body in scene.bodies.values()]
-            farthest = 1.25 * np.linalg.norm(offsets, axis=1).max()
+            offsets = [
+                np.subtract(body.position, scene.station.position) for body in scene.bodies.values()
+            ]
+            farthest = 1.25 * max(map(np.linalg.norm, offsets), default=ECHO_REFERENCE_RANGE)
             ranges, powers = detector.radar.image(echoes, PICTURE_AZIMUTHS, farthest)
             outcome.picture = Picture(ranges, PICTURE_AZIMUTHS, powers)
 
@@ -76,10 +83,12 @@ def counting(advance: Callable[[int], None]) -> Observer:
     return lambda _, inputs, outputs: advance(len(inputs[0]))
 
 
-def _errors(sent: deque[Bytes], received: Bytes) -> int:
-    return sum(np.count_nonzero(sent.popleft().ravel() != frame.ravel()) for frame in received)
+def _error_rates(sent: deque[Bytes], received: Bytes) -> list[float]:
+    return [float(np.mean(sent.popleft().ravel() != frame.ravel())) for frame in received]
 
 
 def _nmse(estimates: Complex, truth: Complex) -> list[float]:
-    error, energy = (np.square(abs(x), dtype=float).sum(axis=(1, 2)) for x in (estimates - truth, truth))
+    error, energy = (
+        np.square(abs(x), dtype=float).sum(axis=(1, 2)) for x in (estimates - truth, truth)
+    )
     return list(error / energy)

@@ -36,7 +36,9 @@ class Detector(FrameBlock):
         latest: the messages of the last batch.
     """
 
-    def __init__(self, scene: Scene, false_alarm_rate: float = FALSE_ALARM_RATE, domain: str = "frequency") -> None:
+    def __init__(
+        self, scene: Scene, false_alarm_rate: float = FALSE_ALARM_RATE, domain: str = "frequency"
+    ) -> None:
         self._shape = (scene.waveform.symbols, scene.waveform.subcarriers, len(scene.rx_antennas))
         echoes = Port(np.complex64, self._shape[2], self._shape[0] * self._shape[1])
         super().__init__("detector", [echoes], [TARGETS])

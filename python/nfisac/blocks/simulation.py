@@ -1,8 +1,6 @@
 """A whole scene as one flowgraph: the radar, the link, and the targets that join them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from gnuradio import blocks as stock
@@ -20,20 +18,15 @@ from nfisac.blocks.propagation import Propagation, channel, echo
 from nfisac.blocks.sensing import Detector, probe_source
 from nfisac.errors import FlowgraphError, InputError
 from nfisac.link.frame import Uplink
-from nfisac.results.outcome import Outcome, UserOutcome
+from nfisac.results.outcome import Outcome, Transfer, UserOutcome
 from nfisac.scene import Scene
 
 
-@dataclass(frozen=True)
-class Transfer:
-    """The first user sends `content`, and what arrives is written to `destination`."""
-
-    content: bytes
-    destination: Path
-
-
 class Simulation(gr.top_block):
-    """Runs for `frames`, or for as many as a transfer needs. Users fill the rest with random bytes."""
+    """Runs for `frames`, or for as many as the first user needs to `send` its bytes.
+
+    Users fill the rest with random bytes.
+    """
 
     def __init__(
         self,
@@ -42,19 +35,19 @@ class Simulation(gr.top_block):
         seed: int = 0,
         estimator: str | None = None,
         domain: str = "frequency",
-        transfer: Transfer | None = None,
+        send: bytes | None = None,
     ) -> None:
         super().__init__("simulation")
         if not scene.users and not scene.targets and scene.echo_snr_db is None:
             raise InputError("the scene has no users and no targets, so there is nothing to run")
         self.outcome = Outcome(scene, seed, domain)
         self.frames = frames
-        if transfer:
-            self.frames = max(frames, -(-len(transfer.content) // Uplink(scene).payload_bytes))
-        self._scene, self._transfer = scene, transfer
+        if send is not None:
+            self.frames = max(frames, -(-len(send) // Uplink(scene).payload_bytes))
+        self._scene, self._sent, self._received = scene, send, bytearray()
         self._ends: list[FrameBlock] = []
         detector = self._add_radar() if scene.targets or scene.echo_snr_db is not None else None
-        if scene.users:
+        if scene.users or estimator:
             self._add_link(estimator, detector)
 
     def complete(self, advance: Callable[[int], None] = lambda frames: None) -> Outcome:
@@ -66,8 +59,8 @@ class Simulation(gr.top_block):
             raise FlowgraphError(f"the flowgraph ended after {done} of {self.frames} frames")
         if not self.outcome.frames:
             self.outcome.frames = [{"frame": n, "detections": []} for n in range(self.frames)]
-        if self._transfer:
-            self._transfer.destination.write_bytes(self._received[: len(self._transfer.content)])
+        if self._sent is not None:
+            self.outcome.transfer = Transfer(self._sent, bytes(self._received[: len(self._sent)]))
         return self.outcome
 
     def _add_radar(self) -> Detector:
@@ -84,26 +77,24 @@ class Simulation(gr.top_block):
         scene, outcome = self._scene, self.outcome
         medium = channel(scene, outcome.domain, outcome.seed, framed=True)
         estimator = ChannelEstimator(scene, method, sensing=detector is not None, truth=medium)
-        receiver = Receiver(scene)
-        together = stock.streams_to_vector(gr.sizeof_gr_complex, len(scene.users))
-        received = self._through(together, len(scene.users), medium)
+        transmitter, receiver = Transmitter(scene), Receiver(scene)
+        received = self._through(transmitter, len(scene.users), medium)
         self.connect(received, estimator, (receiver, 1))
         self.connect(received, receiver)
         if detector:
             self.connect(detector, (estimator, 1))
 
         for user, name in enumerate(list(scene.bodies)[: len(scene.users)]):
-            transmitter = Transmitter(scene, user)
-            self.connect(self._payloads(user), transmitter, (together, user))
+            self.connect(self._payloads(user), (transmitter, user))
             self.connect((receiver, user), stock.null_sink(gr.sizeof_char))
             outcome.users.append(UserOutcome(name))
             meters.measure_bits(transmitter, receiver, user, outcome.users[user])
         meters.measure_estimates(scene, medium.medium, estimator, outcome.users)
         outcome.estimator = estimator.method
         self._ends += receiver.deframers
-        self._received = received_bytes = bytearray()
-        if self._transfer:
-            receiver.deframers[0].observers.append(lambda _, bits, payloads: received_bytes.extend(payloads[0]))
+        if self._sent is not None:
+            keep = self._received.extend
+            receiver.deframers[0].observers.append(lambda _, bits, payloads: keep(payloads[0]))
 
     def _through(self, source: gr.basic_block, width: int, medium: Propagation) -> gr.basic_block:
         """Connect a source of subcarriers to a medium. Returns the block that gives subcarriers."""
@@ -123,7 +114,7 @@ class Simulation(gr.top_block):
 
     def _payloads(self, user: int) -> FrameSource:
         size = Uplink(self._scene).payload_bytes
-        content = self._transfer.content if self._transfer and user == 0 else b""
+        content = self._sent if self._sent and user == 0 else b""
         random = np.random.default_rng([self.outcome.seed, 2, user])
 
         def payload(frame: int) -> Bytes:

@@ -89,7 +89,13 @@ def _read(path: Path) -> dict[str, np.ndarray]:
         raise InputError("MATLAB's v7.3 format cannot be read; save it with -v7") from None
     except OSError as error:
         raise InputError(error.strerror or "the file is cut short") from None
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error, scipy.io.matlab.MatReadError) as error:
+    except (
+        ValueError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+        scipy.io.matlab.MatReadError,
+    ) as error:
         raise InputError(f"not a .npz or .mat file of numeric arrays: {error}") from None
 
 

@@ -18,7 +18,9 @@ METHODS: dict[str, Callable[[Real, float, int], Estimator]] = {
 }
 
 
-def make_estimator(method: str | None, antennas: Real, carrier: float, threads: int = 1) -> Estimator:
+def make_estimator(
+    method: str | None, antennas: Real, carrier: float, threads: int = 1
+) -> Estimator:
     """An estimator by name or by the path of an ONNX file; with neither, the best that fits.
 
     Args:

@@ -54,7 +54,9 @@ class NetworkEstimator:
             points[:, : first.shape[1]] = first
         return steering_vectors(points, self._antennas, self._wavelength)
 
-    def _by_subcarrier(self, channels: Complex, variances: Real | None, steering: Complex) -> Complex:
+    def _by_subcarrier(
+        self, channels: Complex, variances: Real | None, steering: Complex
+    ) -> Complex:
         _, subcarriers, antennas = channels.shape
         return self._denoise(
             channels.reshape(-1, antennas),
@@ -62,7 +64,9 @@ class NetworkEstimator:
             steering.repeat(subcarriers, axis=0),
         ).reshape(channels.shape)
 
-    def _by_component(self, channels: Complex, variances: Real | None, steering: Complex) -> Complex:
+    def _by_component(
+        self, channels: Complex, variances: Real | None, steering: Complex
+    ) -> Complex:
         parts = [
             components(channel, None if variances is None else variances[sample])
             for sample, channel in enumerate(channels)

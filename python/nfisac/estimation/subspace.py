@@ -14,7 +14,7 @@ ROUNDING_FLOOR = 1e-6  # of the largest eigenvalue, in single precision
 
 @dataclass(frozen=True)
 class Components:
-    """A channel [F, M] is `mixing` [F, R] times `vectors` [R, M], whose noise is `variances` [R]."""
+    """A channel [F, M] is `mixing` [F, R] times `vectors` [R, M], with noise `variances` [R]."""
 
     mixing: Complex
     vectors: Complex

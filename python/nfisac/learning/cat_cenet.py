@@ -48,8 +48,7 @@ class Encoder(nn.Module):
         fused: Tensor = pilots + self.cross_attention(sensing, pilots)
         fused = fused + self.feature_attention(fused, fused)
         fused = fused + self.spatial_attention(fused.mT, fused.mT).mT
-        fused = fused + self.dense(fused)
-        return fused
+        return fused + self.dense(fused)
 
 
 class CatCeNet(nn.Module):

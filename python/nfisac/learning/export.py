@@ -56,6 +56,13 @@ def _convert(network: nn.Module, example: dict[str, Tensor]) -> onnx.ModelProto:
     model = program.model_proto
     # The exporter notes the source file of every node, and those paths are the trainer's own.
     graph = model.graph
-    for part in [graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]:
+    for part in [
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ]:
         part.ClearField("metadata_props")
     return model

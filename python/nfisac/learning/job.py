@@ -38,13 +38,17 @@ class Job:
     def prepare(self, advance: Callable[[int], None]) -> None:
         for index, shard in enumerate(self.shards):
             if not shard.exists():
-                self.recipe.write_shard(shard, self.seed, index, self.antennas, self.scene.wavelength)
+                self.recipe.write_shard(
+                    shard, self.seed, index, self.antennas, self.scene.wavelength
+                )
             advance(1)
 
-    def train(self, seconds: float, on_step: Callable[[Progress, float], None]) -> Path:
+    def train(self, seconds: float, advance: Callable[[float], None]) -> Path:
         """Returns the model's path. Its card lies beside it."""
         objective = self.recipe.objective(self.shards)
-        progress = fit(self.network, objective, self.folder / "checkpoint.pt", seconds, self.seed, on_step)
+        progress = fit(
+            self.network, objective, self.folder / "checkpoint.pt", seconds, self.seed, advance
+        )
         with torch.no_grad():
             scores = objective.validate(self.network)
         path = self.folder / f"{self.name}.onnx"
@@ -54,7 +58,11 @@ class Job:
         return path
 
     def _claim_folder(self) -> None:
-        identity = {"network": self.name, "seed": self.seed, **self.contract.model_dump(mode="json")}
+        identity = {
+            "network": self.name,
+            "seed": self.seed,
+            **self.contract.model_dump(mode="json"),
+        }
         path = self.folder / "job.json"
         if path.exists() and json.loads(path.read_bytes()) != identity:
             raise InputError(f"{self.folder} holds the training of another network, array or seed")
@@ -62,12 +70,16 @@ class Job:
             draft.write_text(json.dumps(identity))
 
     def _card(self, progress: Progress, scores: dict[str, float], difference: float) -> str:
-        device = torch.cuda.get_device_name() if torch.cuda.is_available() else f"{torch.get_num_threads()} CPU thread(s)"
+        device = f"{torch.get_num_threads()} CPU thread(s)"
+        if torch.cuda.is_available():
+            device = torch.cuda.get_device_name()
         facts = {
             "Task": self.recipe.task,
-            "Array": f"{len(self.antennas)} antennas ({self.scene.station.rx.type}) at {self.scene.carrier / 1e9:g} GHz",
+            "Array": f"{len(self.antennas)} antennas ({self.scene.station.rx.type})",
+            "Carrier": f"{self.scene.carrier / 1e9:g} GHz",
             "Parameters": f"{sum(p.numel() for p in self.network.parameters()):,}",
-            "Training": f"{progress.seconds / 60:.1f} minutes on {device}: {progress.samples:,} samples, seed {self.seed}",
+            "Training": f"{progress.seconds / 60:.1f} minutes on {device}, seed {self.seed}",
+            "Samples seen": f"{progress.samples:,}, from {len(self.shards) - 1} shards",
             "ONNX against torch": f"{difference:.0e} of the largest output",
             **{f"Held-back {name}": f"{score:.3g}" for name, score in scores.items()},
         }

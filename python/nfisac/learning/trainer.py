@@ -48,18 +48,19 @@ def fit(
     checkpoint: Path,
     seconds: float,
     seed: int,
-    on_step: Callable[[Progress, float], None],
+    advance: Callable[[float], None],
 ) -> Progress:
     """Train in place until `seconds` are spent, counting those in an existing checkpoint.
 
     The learning rate falls to zero at the end of the budget, so any budget ends on a settled
-    network. `on_step` receives the progress and the latest loss.
+    network. `advance` is told of seconds as they are spent.
     """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
     optimisers = _optimisers(network)
     progress = _restore(checkpoint, network, optimisers) if checkpoint.exists() else Progress()
     saved_at = progress.seconds
+    advance(progress.seconds)
     while progress.seconds < seconds:
         wall, cpu = time.perf_counter(), time.process_time()
         rate = min(1, (progress.steps + 1) / WARM_UP_STEPS) * (1 - progress.seconds / seconds)
@@ -70,8 +71,9 @@ def fit(
         progress.steps += 1
         progress.samples += BATCH
         # The lesser clock leaves out time spent suspended or waiting for a core.
-        progress.seconds += min(time.perf_counter() - wall, time.process_time() - cpu)
-        on_step(progress, loss.item())
+        spent = min(time.perf_counter() - wall, time.process_time() - cpu)
+        progress.seconds += spent
+        advance(spent)
         if progress.seconds >= min(seconds, saved_at + CHECKPOINT_INTERVAL):
             _save(checkpoint, network, optimisers, progress)
             saved_at = progress.seconds

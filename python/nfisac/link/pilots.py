@@ -43,7 +43,9 @@ class Pilots:
         empty = np.delete(received, self._waveform.used, axis=2)
         return np.square(abs(empty), dtype=float).mean(axis=(1, 2, 3))
 
-    def estimate(self, received: Complex, estimator: Estimator, targets: Real | None = None) -> Estimates:
+    def estimate(
+        self, received: Complex, estimator: Estimator, targets: Real | None = None
+    ) -> Estimates:
         """
         Args:
             received: [frames, pilot symbols, subcarriers, antennas].

@@ -41,7 +41,9 @@ class Medium:
         if min(seed) < 0:
             raise InputError("a seed cannot be negative")
         key = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
-        self.kernel = _kernels.Propagator(compiled, timeline, parse_domain(domain), noise_variance, key)
+        self.kernel = _kernels.Propagator(
+            compiled, timeline, parse_domain(domain), noise_variance, key
+        )
         self.domain = domain
         self.scale = scale
         self.latency: int = self.kernel.latency

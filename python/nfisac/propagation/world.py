@@ -31,7 +31,9 @@ def uplink_world(scene: Scene, scale: float, users: int) -> _kernels.World:
             gain = scale * bistatic_gain(scene.wavelength, reflector.rcs)
             paths.append(_kernels.Path(index, index, hub, gain))
     no_antennas = np.empty((0, 3))
-    return _kernels.World(scene.carrier, users, scene.rx_antennas, no_antennas, _bodies(scene), paths)
+    return _kernels.World(
+        scene.carrier, users, scene.rx_antennas, no_antennas, _bodies(scene), paths
+    )
 
 
 def echo_world(scene: Scene, scale: float) -> _kernels.World:
@@ -45,15 +47,21 @@ def echo_world(scene: Scene, scale: float) -> _kernels.World:
         _kernels.Path(source, 0, hub, scale * bistatic_gain(scene.wavelength, target.rcs))
         for hub, target in enumerate(scene.targets, start=len(scene.users))
     ]
-    return _kernels.World(scene.carrier, len(transmitters), scene.rx_antennas, transmitters, bodies, paths)
+    return _kernels.World(
+        scene.carrier, len(transmitters), scene.rx_antennas, transmitters, bodies, paths
+    )
 
 
 def timeline(scene: Scene, burst_start: float | None = None) -> _kernels.Timeline:
     """Continuous symbols, or else only the burst that starts so far into each frame."""
     waveform = scene.waveform
     bursts = () if burst_start is None else (waveform.symbols, scene.frame_period, burst_start)
-    return _kernels.Timeline(waveform.subcarriers, waveform.spacing, waveform.cyclic_prefix, *bursts)
+    return _kernels.Timeline(
+        waveform.subcarriers, waveform.spacing, waveform.cyclic_prefix, *bursts
+    )
 
 
 def _bodies(scene: Scene) -> list[_kernels.Body]:
-    return [_kernels.Body(name, body.position, body.velocity) for name, body in scene.bodies.items()]
+    return [
+        _kernels.Body(name, body.position, body.velocity) for name, body in scene.bodies.items()
+    ]

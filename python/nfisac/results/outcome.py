@@ -2,7 +2,10 @@
 
 import math
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
+
+import numpy as np
 
 from nfisac.aliases import Complex, Real
 from nfisac.scene import Scene
@@ -12,14 +15,13 @@ FLOOR_DB = -200.0  # stands for no error at all, which JSON cannot write as âˆ’â
 
 @dataclass
 class UserOutcome:
-    """`nmse` and `ls_nmse` have one ratio for each frame."""
+    """The lists have one ratio for each frame."""
 
     name: str
     bits: int = 0
-    bit_errors: int = 0
-    coded_bits: int = 0
-    coded_bit_errors: int = 0
     bad_frames: int = 0
+    ber: list[float] = field(default_factory=list)
+    uncoded_ber: list[float] = field(default_factory=list)
     nmse: list[float] = field(default_factory=list)
     ls_nmse: list[float] = field(default_factory=list)
     constellation: Complex | None = None
@@ -27,13 +29,25 @@ class UserOutcome:
     def summary(self) -> dict[str, Any]:
         return {
             "name": self.name,
-            "ber": self.bit_errors / self.bits,
-            "uncoded_ber": self.coded_bit_errors / self.coded_bits,
+            "ber": fmean(self.ber),
+            "uncoded_ber": fmean(self.uncoded_ber),
             "bits": self.bits,
             "bad_frames": self.bad_frames,
-            "nmse_db": decibels(sum(self.nmse) / len(self.nmse)),
-            "ls_nmse_db": decibels(sum(self.ls_nmse) / len(self.ls_nmse)),
+            "nmse_db": _decibels(fmean(self.nmse)),
+            "ls_nmse_db": _decibels(fmean(self.ls_nmse)),
         }
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """The first user's file at both ends."""
+
+    sent: bytes
+    received: bytes
+
+    def summary(self) -> dict[str, int]:
+        wrong = np.frombuffer(self.sent, np.uint8) != np.frombuffer(self.received, np.uint8)
+        return {"bytes": len(self.sent), "wrong_bytes": int(np.count_nonzero(wrong))}
 
 
 @dataclass(frozen=True)
@@ -56,7 +70,8 @@ class Outcome:
     users: list[UserOutcome] = field(default_factory=list)
     frames: list[dict[str, Any]] = field(default_factory=list)
     picture: Picture | None = None
+    transfer: Transfer | None = None
 
 
-def decibels(ratio: float) -> float:
+def _decibels(ratio: float) -> float:
     return 10 * math.log10(ratio) if ratio else FLOOR_DB

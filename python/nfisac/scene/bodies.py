@@ -1,5 +1,8 @@
 """The things that move: users, and the points that reflect."""
 
+import numpy as np
+
+from nfisac.aliases import Real
 from nfisac.scene.record import ORIGIN, Decibels, Record, Vector
 
 
@@ -9,6 +12,10 @@ class Body(Record):
     name: str = ""
     position: Vector
     velocity: Vector = ORIGIN
+
+    def at(self, times: Real) -> Real:
+        """[times, 3]"""
+        return np.outer(times, self.velocity) + self.position
 
 
 class Reflector(Body):

@@ -75,7 +75,7 @@ class Scene(Record):
 
     @property
     def bodies(self) -> dict[str, Body]:
-        """Users, then targets, then scatterers. One with no name is `user0`, `target2` and so on."""
+        """Users, then targets, then scatterers. One with no name is `user0`, `target2` or so."""
         return dict(self._named_bodies())
 
     def _named_bodies(self) -> list[tuple[str, Body]]:

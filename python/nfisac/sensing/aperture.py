@@ -34,7 +34,9 @@ class Aperture:
         extents = np.ptp(offsets @ principal.T, axis=0)
         spanned = extents > FLAT * wavelength
         self._front = None if spanned.all() else _front(principal[spanned])
-        self.axes = principal if self._front is None else np.vstack([principal[spanned], self._front])
+        self.axes = (
+            principal if self._front is None else np.vstack([principal[spanned], self._front])
+        )
         self._directions = _directions(extents[spanned] / wavelength) @ self.axes
 
     def path_length(self, point: Real) -> float:

@@ -48,11 +48,15 @@ class PointEcho:
         track = position + np.outer(times, velocity)
         onward = distances(track, aperture.antennas)
         lengths = onward + distances(track, aperture.transmitter[None])
-        self.bins, self.shapes = sensor.ranges.footprint(lengths.ravel() + sensor.coupling * self.path_rate)
+        self.bins, self.shapes = sensor.ranges.footprint(
+            lengths.ravel() + sensor.coupling * self.path_rate
+        )
         # The gain takes the centre's phase, so that range is not confused with it.
         turns_per_metre = sensor.ranges.frequency / speed_of_light
         taper = (np.linalg.norm(back) / onward).astype(np.float32)
-        self._phasors = (taper * phasors((lengths - aperture.path_length(position)) * turns_per_metre)).ravel()
+        self._phasors = (
+            taper * phasors((lengths - aperture.path_length(position)) * turns_per_metre)
+        ).ravel()
 
         slopes = self._axes @ (_unit(outward) + _unit(position - aperture.antennas)).T
         by_position = np.tile(slopes, len(times))
@@ -89,7 +93,9 @@ class PointEcho:
         back = self.position - aperture.centre
         distance = max(float(np.linalg.norm(back) + shift @ _unit(back)), aperture.wavelength)
         position = aperture.in_front(aperture.centre + distance * _unit(back + shift))
-        return PointEcho(self.sensor, position, self.velocity + acceleration, self.gain + complex(*step[:2]))
+        return PointEcho(
+            self.sensor, position, self.velocity + acceleration, self.gain + complex(*step[:2])
+        )
 
 
 def _radial_axes(aperture: Aperture, position: Real) -> Real:

@@ -57,7 +57,9 @@ class Radar:
         if not 0 < false_alarm_rate < 1:
             raise InputError("the false-alarm rate must lie between 0 and 1")
         if waveform.subcarriers < FEWEST_SUBCARRIERS:
-            raise InputError(f"the radar needs waveform.subcarriers of {FEWEST_SUBCARRIERS} or more")
+            raise InputError(
+                f"the radar needs waveform.subcarriers of {FEWEST_SUBCARRIERS} or more"
+            )
         self._shape = (waveform.symbols, waveform.subcarriers, len(scene.rx_antennas))
         self._false_alarm_rate = false_alarm_rate
         self._floor = 10 ** (-DYNAMIC_RANGE_DB[domain] / 10)
@@ -72,7 +74,9 @@ class Radar:
         self._aperture = Aperture(scene.rx_antennas, transmitter, scene.wavelength)
         self._ranges = RangeTransform(scene)
         self._sensor = Sensor(self._aperture, self._ranges, times - times.mean(), coupling)
-        self._doppler = DopplerTransform(self._sensor.times, self._ranges.frequency, waveform.symbol_duration)
+        self._doppler = DopplerTransform(
+            self._sensor.times, self._ranges.frequency, waveform.symbol_duration
+        )
 
     def detect(self, echoes: Complex) -> list[Detection]:
         """From one probe's echoes, [symbols, subcarriers, antennas]. The strongest comes first."""
@@ -80,7 +84,9 @@ class Radar:
         powers = self._doppler.powers(profiles)
         antennas = profiles.shape[2]
         noise = cfar.noise_level(powers, antennas)
-        threshold = max(cfar.threshold(noise, antennas, self._false_alarm_rate), self._floor * powers.max())
+        threshold = max(
+            cfar.threshold(noise, antennas, self._false_alarm_rate), self._floor * powers.max()
+        )
         found = self._clean(profiles, powers, noise, threshold)
         return [
             Detection(
@@ -107,7 +113,9 @@ class Radar:
                 self._aperture.points(directions, length),
                 self._ranges.frequency,
             )
-            for profile, powers, length in zip(profiles, self._doppler.powers(profiles), lengths, strict=True)
+            for profile, powers, length in zip(
+                profiles, self._doppler.powers(profiles), lengths, strict=True
+            )
         ]
         return lengths / 2, np.array(rows)
 
@@ -116,17 +124,23 @@ class Radar:
         if echoes.shape != self._shape:
             raise InputError(f"the echoes must have the shape {self._shape}, not {echoes.shape}")
         profiles = self._ranges(echoes)
-        profiles *= np.float32(1) / max(abs(profiles[:, 0].view(np.float32)).max(), np.float32(1e-30))
+        profiles *= np.float32(1) / max(
+            abs(profiles[:, 0].view(np.float32)).max(), np.float32(1e-30)
+        )
         return profiles
 
-    def _clean(self, profiles: Complex, powers: Real, noise: float, threshold: float) -> list[PointEcho]:
+    def _clean(
+        self, profiles: Complex, powers: Real, noise: float, threshold: float
+    ) -> list[PointEcho]:
         """Fit and subtract the strongest cell's point, until no cell crosses the threshold."""
         residual = profiles.reshape(len(profiles), -1)
         weakest = np.sqrt(LEAST_SHARE * (threshold - noise))
         open_bins = np.ones(len(profiles), bool)
         found: list[PointEcho] = []
         for _ in range(2 * MOST_TARGETS):
-            range_bin, doppler_bin = divmod(int((powers * open_bins[:, None]).argmax()), powers.shape[1])
+            range_bin, doppler_bin = divmod(
+                int((powers * open_bins[:, None]).argmax()), powers.shape[1]
+            )
             crosses = open_bins[range_bin] and powers[range_bin, doppler_bin] > threshold
             if not crosses or len(found) == MOST_TARGETS:
                 break
@@ -154,15 +168,21 @@ class Radar:
         steering = steering_vectors(point, aperture.antennas, speed_of_light / ranges.frequency)
         beam = snapshots @ steering.conj() / len(steering)
         peak = _climb(abs(beam), ranges.main_lobe)
-        length = (bins[peak] + _vertex(np.log(abs(beam[peak - 1 : peak + 2]) + 1e-30))) * ranges.bin_length
+        length = (
+            bins[peak] + _vertex(np.log(abs(beam[peak - 1 : peak + 2]) + 1e-30))
+        ) * ranges.bin_length
         direction = (point - aperture.centre) / np.linalg.norm(point - aperture.centre)
         velocity = direction * self._doppler.rates[doppler_bin] / 2
-        return PointEcho(self._sensor, aperture.points(direction, length), velocity, complex(beam[peak]))
+        return PointEcho(
+            self._sensor, aperture.points(direction, length), velocity, complex(beam[peak])
+        )
 
 
 def _climb(values: Real, index: int) -> int:
     """The nearest peak uphill, short of the ends."""
-    while 1 <= (higher := index - 1 + int(values[index - 1 : index + 2].argmax())) < len(values) - 1:
+    while (
+        1 <= (higher := index - 1 + int(values[index - 1 : index + 2].argmax())) < len(values) - 1
+    ):
         if not values[higher] > values[index]:
             break
         index = higher

@@ -1,0 +1,1 @@
+"""Speed, measured beside other simulators in the same run."""
