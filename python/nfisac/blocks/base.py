@@ -10,6 +10,7 @@ from gnuradio import gr
 from numpy.typing import DTypeLike
 
 from nfisac import _blocks
+from nfisac.aliases import Values
 from nfisac.errors import InputError, NfisacError
 
 WORK_DONE = -1
@@ -58,7 +59,7 @@ class _Collector:
         self.ready = 0
         self.place = 0
 
-    def take(self, items: np.ndarray) -> int:
+    def take(self, items: Values) -> int:
         """Returns how many of the items it took."""
         taken = 0
         while taken < len(items):
@@ -74,7 +75,7 @@ class _Collector:
             self.place = (self.place + count) % self.port.items
         return taken
 
-    def peek(self, count: int) -> np.ndarray:
+    def peek(self, count: int) -> Values:
         return self._frames[:count]
 
     def drop(self, count: int) -> None:
@@ -103,7 +104,7 @@ class FrameBlock(gr.basic_block):
         self.frames_done = 0
         self._outputs = outputs
         self._collectors = [_Collector(port) for port in inputs]
-        self._pending: list[np.ndarray] = []
+        self._pending: list[Values] = []
         self._has_run = False
         self._own_references = _blocks.owners(self.gateway)
         self._alive[:] = [block for block in self._alive if not block._is_abandoned()] + [self]
@@ -129,7 +130,7 @@ class FrameBlock(gr.basic_block):
         awaited = [] if any(map(len, self._pending)) else self.awaited_inputs()[:1]
         return [int(port in awaited) for port in range(ninputs)]
 
-    def general_work(self, inputs: list[np.ndarray], outputs: list[np.ndarray]) -> int:
+    def general_work(self, inputs: list[Values], outputs: list[Values]) -> int:
         try:
             return self._work(inputs, outputs)
         except Exception as error:
@@ -165,7 +166,7 @@ class FrameBlock(gr.basic_block):
         self.frames_done += count
         return results
 
-    def _work(self, inputs: list[np.ndarray], outputs: list[np.ndarray]) -> int:
+    def _work(self, inputs: list[Values], outputs: list[Values]) -> int:
         for port, collector in enumerate(self._collectors):
             self.consume(port, collector.take(inputs[port]))
         if not any(map(len, self._pending)) and not self.awaited_inputs():

@@ -56,7 +56,7 @@ class Demapper(FrameBlock):
 
     def hard_bits(self, bits: Bytes) -> Bytes:
         """The decisions that its output stands for."""
-        return bits >> 7 if self._uplink.is_coded else bits
+        return bits >> np.uint8(7) if self._uplink.is_coded else bits
 
     def _bits(self, user: int, symbols: Complex, variances: Real) -> Bytes:
         shape = (self._uplink.data_symbols, -1)

@@ -73,7 +73,7 @@ def record_detections(detector: Detector, outcome: Outcome) -> None:
                 np.subtract(body.position, scene.station.position) for body in scene.bodies.values()
             ]
             farthest = 1.25 * max(map(np.linalg.norm, offsets), default=ECHO_REFERENCE_RANGE)
-            ranges, powers = detector.radar.image(echoes, PICTURE_AZIMUTHS, farthest)
+            ranges, powers = detector.radar.image(echoes, PICTURE_AZIMUTHS, float(farthest))
             outcome.picture = Picture(ranges, PICTURE_AZIMUTHS, powers)
 
     detector.observers.append(observe)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import scipy.io
 
-from nfisac.aliases import Complex, Real
+from nfisac.aliases import Complex, Real, Values
 from nfisac.errors import InputError
 from nfisac.estimation.estimator import Estimator, Observations
 from nfisac.files import replacing
@@ -76,14 +76,14 @@ def _is_matlab(path: Path) -> bool:
     return path.suffix.lower() == ".mat"
 
 
-def _read(path: Path) -> dict[str, np.ndarray]:
+def _read(path: Path) -> dict[str, Values]:
     keys = ["version", *(field.name for field in fields(ChannelSet))]
     try:
         with path.open("rb") as file:
             if _is_matlab(path):
                 stored = scipy.io.loadmat(file, variable_names=keys)
             else:
-                stored = np.lib.npyio.NpzFile(file, allow_pickle=False)
+                stored = np.lib.npyio.NpzFile(file, allow_pickle=False)  # type: ignore[arg-type]
             return {key: np.asarray(stored[key]) for key in keys if key in stored}
     except NotImplementedError:
         raise InputError("MATLAB's v7.3 format cannot be read; save it with -v7") from None
@@ -99,7 +99,7 @@ def _read(path: Path) -> dict[str, np.ndarray]:
         raise InputError(f"not a .npz or .mat file of numeric arrays: {error}") from None
 
 
-def _checked(stored: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def _checked(stored: dict[str, Values]) -> dict[str, Values]:
     for key in "channels", "frequencies", "antenna_positions":
         if key not in stored or not stored[key].size:
             raise InputError(f"'{key}' is missing or empty")
@@ -130,7 +130,7 @@ def _checked(stored: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     return {key: _shaped(key, stored[key], axes) for key, axes in shapes.items() if key in stored}
 
 
-def _shaped(key: str, values: np.ndarray, axes: dict[str, int]) -> np.ndarray:
+def _shaped(key: str, values: Values, axes: dict[str, int]) -> Values:
     """MATLAB adds and drops axes of length one, so those are not compared."""
     shape = tuple(axes.values())
     if [n for n in values.shape if n != 1] != [n for n in shape if n != 1]:

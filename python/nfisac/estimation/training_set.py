@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nfisac.aliases import Complex, Real
+from nfisac.aliases import Complex, Integers, Real
 from nfisac.files import replacing
 from nfisac.propagation.wavefront import steering_vectors
 
@@ -63,7 +63,7 @@ def write_shard(path: Path, seed: int, index: int, antennas: Real, wavelength: f
         np.save(draft, np.concatenate([channels[:, None], steering], axis=1))
 
 
-def _counts(rng: np.random.Generator, samples: int, usual: int, choices: range) -> np.ndarray:
+def _counts(rng: np.random.Generator, samples: int, usual: int, choices: range) -> Integers:
     """[samples, 1]: the usual count half of the time, and otherwise any of the choices."""
     return np.where(rng.random((samples, 1)) < 0.5, usual, rng.choice(choices, (samples, 1)))
 

@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from nfisac.aliases import Complex, Real
+
 SNR_RANGE_DB = (-10.0, 25.0)
 VALIDATION_SNRS_DB = (-10, 0, 10, 20)
 VALIDATION_SAMPLES = 1_000
@@ -43,7 +45,7 @@ class Denoising:
 
 
 def _powers(
-    network: nn.Module, samples: np.ndarray, snr_db: np.ndarray, rng: np.random.Generator
+    network: nn.Module, samples: Complex, snr_db: Real, rng: np.random.Generator
 ) -> tuple[Tensor, Tensor, Tensor]:
     """Each sample's power of error, of channel and of noise."""
     device = next(network.parameters()).device
@@ -55,7 +57,7 @@ def _powers(
     return _power(error), _power(clean), _power(added)
 
 
-def _real(values: np.ndarray, device: torch.device) -> Tensor:
+def _real(values: Complex, device: torch.device) -> Tensor:
     return torch.view_as_real(torch.from_numpy(values.astype(np.complex64))).to(device)
 
 

@@ -80,7 +80,7 @@ def errors(figure: Figure, outcome: Outcome) -> None:
     users = outcome.users[:MOST_USERS_SHOWN]
     for index, user in enumerate(users):
         line = {"color": f"C{index}", "marker": "." if len(user.nmse) < 50 else ""}
-        above.plot(_decibels(user.nmse), label=user.name[:30], **line)
+        above.plot(_decibels(user.nmse), **line)
         above.plot(_decibels(user.ls_nmse), linestyle="--", **line)
         below.plot(user.ber, **line)
         below.plot(user.uncoded_ber, linestyle="--", **line)
@@ -88,8 +88,12 @@ def errors(figure: Figure, outcome: Outcome) -> None:
     # Matplotlib would leave out a name that starts with an underscore.
     labels = [f" {user.name[:30]}" for user in users]
     above.legend(above.lines[::2], labels, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
-    below.set_yscale("symlog", linthresh=_one_error(users[0]), linscale=0.5)
-    below.set(xlabel="frame", ylabel="BER", ylim=(-_one_error(users[0]) / 2, 1))
+    # No frame can show a BER between zero and this power of ten.
+    least = int(np.floor(np.log10(len(users[0].ber) / users[0].bits)))
+    decades = range(least, 1)
+    below.set_yscale("symlog", linthresh=10.0**least, linscale=0.9)
+    below.set_yticks([0, *(10.0**n for n in decades)], ["0", *(f"1e{n}" for n in decades)])
+    below.set(xlabel="frame", ylabel="BER", ylim=(-(10.0**least) / 2, 1))
     below.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
 
 
@@ -108,8 +112,3 @@ def _detected(frames: list[dict[str, list[dict[str, Real]]]]) -> Real:
 
 def _decibels(ratios: list[float]) -> Real:
     return 10 * np.log10(np.maximum(ratios, 1e-10))
-
-
-def _one_error(user: UserOutcome) -> float:
-    """The power of ten below the least BER that a frame can show."""
-    return float(10 ** np.floor(np.log10(len(user.ber) / user.bits)))

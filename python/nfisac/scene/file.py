@@ -66,7 +66,7 @@ def _parse(path: Path) -> tuple[yaml.Node, dict[str, Any]]:
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{path}: expected lines of `key: value`")
-        return root, loader.construct_document(root)  # type: ignore[no-untyped-call]
+        return root, loader.construct_document(root)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
