@@ -42,18 +42,21 @@ class PointEcho:
         aperture, times = sensor.aperture, sensor.times
         self._axes = _radial_axes(aperture, position)
         outward, back = position - aperture.transmitter, position - aperture.centre
-        central_slope = _unit(outward) + _unit(back)
+        self._central_slope = central_slope = _path_slope(aperture, position)
         self.path_rate = float(central_slope @ velocity)
 
         track = position + np.outer(times, velocity)
         onward = distances(track, aperture.antennas)
-        lengths = onward + distances(track, aperture.transmitter[None])
+        incoming = distances(track, aperture.transmitter[None])
+        lengths = incoming + onward
         self.bins, self.shapes = sensor.ranges.footprint(
             lengths.ravel() + sensor.coupling * self.path_rate
         )
         # The gain takes the centre's phase, so that range is not confused with it.
         turns_per_metre = sensor.ranges.frequency / speed_of_light
-        taper = (np.linalg.norm(back) / onward).astype(np.float32)
+        taper = (np.linalg.norm(outward) * np.linalg.norm(back) / (incoming * onward)).astype(
+            np.float32
+        )
         self._phasors = (
             taper * phasors((lengths - aperture.path_length(position)) * turns_per_metre)
         ).ravel()
@@ -73,6 +76,13 @@ class PointEcho:
         """[bins, cells]"""
         return self.shapes[0] * (self.gain * self._phasors)
 
+    @property
+    def sideways(self) -> Real:
+        """[parameters], 1 for the parts of the velocity that are across the line of sight."""
+        mask = np.zeros(self.mixes.shape[1])
+        mask[3 + len(self._axes) :] = 1
+        return mask
+
     def correlate(self, profiles: Complex) -> Real:
         """Re(Jᴴ·profiles), where J holds the derivatives by each parameter."""
         projections = (self.shapes * profiles[self.bins]).sum(axis=1)
@@ -85,6 +95,12 @@ class PointEcho:
         mixed = shared[:, 0, None] * other.mixes[0] + shared[:, 1, None] * other.mixes[1]
         return _real_products(self.mixes, mixed).sum(axis=0)
 
+    def likeness(self, other: "PointEcho") -> float:
+        """The magnitude of the two echoes' inner product, whatever their gains."""
+        _, mine, theirs = np.intersect1d(self.bins, other.bins, return_indices=True)
+        shared = np.einsum("bn,bn->n", self.shapes[0, mine], other.shapes[0, theirs])
+        return float(abs(np.vdot(self._phasors, shared * other._phasors)))
+
     def stepped(self, step: Real) -> "PointEcho":
         """Changed by the gain's two parts, then position and velocity along the radial axes."""
         shift, acceleration = step[2:].reshape(2, -1) @ self._axes
@@ -93,9 +109,14 @@ class PointEcho:
         back = self.position - aperture.centre
         distance = max(float(np.linalg.norm(back) + shift @ _unit(back)), aperture.wavelength)
         position = aperture.in_front(aperture.centre + distance * _unit(back + shift))
-        return PointEcho(
-            self.sensor, position, self.velocity + acceleration, self.gain + complex(*step[:2])
-        )
+        # The velocity turns with it, which leaves the Doppler shift alone.
+        velocity, slope = self.velocity + acceleration, _path_slope(aperture, position)
+        velocity += (self._central_slope - slope) @ velocity * slope / max(slope @ slope, 1e-3)
+        return PointEcho(self.sensor, position, velocity, self.gain + complex(*step[:2]))
+
+
+def _path_slope(aperture: Aperture, position: Real) -> Real:
+    return _unit(position - aperture.transmitter) + _unit(position - aperture.centre)
 
 
 def _radial_axes(aperture: Aperture, position: Real) -> Real:

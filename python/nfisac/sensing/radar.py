@@ -15,7 +15,7 @@ from nfisac.sensing.aperture import Aperture
 from nfisac.sensing.point_echo import PointEcho, Sensor
 from nfisac.sensing.probe import probing_antenna
 from nfisac.sensing.range_doppler import DopplerTransform, RangeTransform
-from nfisac.sensing.refinement import refine, restore, subtract
+from nfisac.sensing.scatter import Scatter
 
 FALSE_ALARM_RATE = 1e-9
 MOST_TARGETS = 64
@@ -80,21 +80,16 @@ class Radar:
 
     def detect(self, echoes: Complex) -> list[Detection]:
         """From one probe's echoes, [symbols, subcarriers, antennas]. The strongest comes first."""
-        profiles = self._profiles(echoes)
-        powers = self._doppler.powers(profiles)
-        antennas = profiles.shape[2]
-        noise = cfar.noise_level(powers, antennas)
-        threshold = max(
-            cfar.threshold(noise, antennas, self._false_alarm_rate), self._floor * powers.max()
-        )
-        found = self._clean(profiles, powers, noise, threshold)
+        scatter = Scatter(self._profiles(echoes), self._doppler)
+        above_noise = cfar.threshold(scatter.noise, self._shape[2], self._false_alarm_rate)
+        self._clean(scatter, max(above_noise, self._floor * scatter.powers.max()))
         return [
             Detection(
                 tuple(echo.position.tolist()),
                 echo.path_rate / 2,
-                float(10 * np.log10(abs(echo.gain) ** 2 / max(noise, 1e-30))),
+                float(10 * np.log10(abs(echo.gain) ** 2 / max(scatter.noise, 1e-30))),
             )
-            for echo in sorted(found, key=lambda echo: -abs(echo.gain))
+            for echo in sorted(scatter.points, key=lambda echo: -abs(echo.gain))
         ]
 
     def image(self, echoes: Complex, azimuths: Real, farthest: float) -> tuple[Real, Real]:
@@ -129,33 +124,23 @@ class Radar:
         )
         return profiles
 
-    def _clean(
-        self, profiles: Complex, powers: Real, noise: float, threshold: float
-    ) -> list[PointEcho]:
+    def _clean(self, scatter: Scatter, threshold: float) -> None:
         """Fit and subtract the strongest cell's point, until no cell crosses the threshold."""
-        residual = profiles.reshape(len(profiles), -1)
-        weakest = np.sqrt(LEAST_SHARE * (threshold - noise))
-        open_bins = np.ones(len(profiles), bool)
-        found: list[PointEcho] = []
-        for _ in range(2 * MOST_TARGETS):
-            range_bin, doppler_bin = divmod(
-                int((powers * open_bins[:, None]).argmax()), powers.shape[1]
-            )
-            crosses = open_bins[range_bin] and powers[range_bin, doppler_bin] > threshold
-            if not crosses or len(found) == MOST_TARGETS:
-                break
-            new = self._first_guess(profiles, range_bin, doppler_bin)
-            subtract(residual, [new])
-            near = [echo for echo in found if np.intersect1d(echo.bins, new.bins).size]
-            fitted = refine(residual, [*near, new], noise * profiles.shape[1])
-            kept = [echo for echo in fitted if abs(echo.gain) > weakest]
-            restore(residual, [echo for echo in fitted if echo not in kept])
-            if len(kept) <= len(near):
-                open_bins[range_bin] = False  # whatever is left there is not a point
-            found = [echo for echo in found if echo not in near] + kept
-            changed = np.unique(np.concatenate([echo.bins for echo in near + fitted]))
-            powers[changed] = self._doppler.powers(profiles[changed])
-        return found
+        weakest = np.sqrt(LEAST_SHARE * (threshold - scatter.noise))
+        open_bins = np.ones((self._ranges.bins, 1), bool)
+        for _ in range(3 * MOST_TARGETS):
+            powers = scatter.powers * open_bins
+            range_bin, doppler_bin = cell = divmod(int(powers.argmax()), powers.shape[1])
+            if not powers[cell] > threshold or len(scatter.points) == MOST_TARGETS:
+                return
+            new = self._first_guess(scatter.residual, range_bin, doppler_bin)
+            # A point that was fitted beside an unknown neighbour may have left this behind.
+            scatter.refit(scatter.leaking_into(new), weakest)
+            if scatter.powers[cell] < max(threshold, powers[cell] / 2):
+                continue
+            count = len(scatter.points)
+            scatter.refit([*scatter.leaking_into(new), scatter.add(new)], weakest)
+            open_bins[range_bin] = len(scatter.points) > count  # or what is left is not a point
 
     def _first_guess(self, profiles: Complex, range_bin: int, doppler_bin: int) -> PointEcho:
         """The brightest direction in a cell, then the range at which that beam peaks."""

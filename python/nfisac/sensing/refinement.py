@@ -8,6 +8,10 @@ from nfisac.sensing.point_echo import PointEcho
 MOST_STEPS = 30
 FIRST_DAMPING = 1e-4
 MOST_DAMPING = 1e3
+# Sideways speed shows only faintly, and would otherwise bend to fit a neighbour's echo.
+USUAL_SIDEWAYS_SPEED = 30.0
+# While other echoes are still to be found, a step must explain this share of them.
+WORTHWHILE = 1e-4
 SETTLED = 1e-9  # of the echoes' energy: what is left to gain then lies below the dynamic range
 
 
@@ -32,10 +36,15 @@ def refine(residual: Complex, echoes: list[PointEcho], noise: float) -> list[Poi
     negligible = 0.1 * noise + SETTLED * sum(_energy(echo.values) for echo in echoes)
     for _ in range(MOST_STEPS):
         gradient = np.concatenate([echo.correlate(residual) for echo in echoes])
-        curvature = _curvature(echoes)
+        unexplained = _unexplained(residual[bins_of(echoes)], noise)
+        sideways = np.concatenate([echo.sideways for echo in echoes])
+        curvature = _curvature(echoes) + np.diag(sideways * unexplained / USUAL_SIDEWAYS_SPEED**2)
         while True:
             step = _solve(curvature, gradient, damping)
-            if damping > MOST_DAMPING or not step @ gradient > negligible:
+            if (
+                damping > MOST_DAMPING
+                or not step @ gradient > negligible + WORTHWHILE * unexplained
+            ):
                 return echoes
             parts = np.split(step, len(echoes))
             trial = [echo.stepped(part) for echo, part in zip(echoes, parts, strict=True)]
@@ -65,7 +74,7 @@ def _solve(curvature: Real, gradient: Real, damping: float) -> Real:
 
 
 def _replace_if_better(residual: Complex, echoes: list[PointEcho], trial: list[PointEcho]) -> bool:
-    bins: Integers = np.unique(np.concatenate([echo.bins for echo in echoes + trial]))
+    bins = bins_of(echoes + trial)
     before = residual[bins]
     restore(residual, echoes)
     subtract(residual, trial)
@@ -75,6 +84,15 @@ def _replace_if_better(residual: Complex, echoes: list[PointEcho], trial: list[P
         return True
     residual[bins] = before
     return False
+
+
+def bins_of(echoes: list[PointEcho]) -> Integers:
+    return np.unique(np.concatenate([echo.bins for echo in echoes]))
+
+
+def _unexplained(residual: Complex, noise: float) -> float:
+    """The energy beyond what noise may have."""
+    return max(noise, _energy(residual) - noise * (residual.size + 8 * residual.size**0.5))
 
 
 def _energy(values: Complex) -> float:
