@@ -1,8 +1,6 @@
 #pragma once
 
-#include <nfisac/types.h>
-
-#include <memory>
+#include <nfisac/array_fft.h>
 
 namespace nfisac {
 
@@ -14,7 +12,6 @@ class ArrayOfdm
 {
 public:
     ArrayOfdm(int antennas, int subcarriers, int cyclic_prefix);
-    ~ArrayOfdm();
 
     //! One symbol, from [subcarriers, antennas] to [cyclic_prefix + subcarriers, antennas].
     void modulate(const Sample* tones, Sample* samples);
@@ -26,8 +23,8 @@ public:
     const int cyclic_prefix;
 
 private:
-    class Transform;
-    std::unique_ptr<Transform> transform_;
+    ArrayFft to_time_;
+    ArrayFft to_frequency_;
 };
 
 } // namespace nfisac

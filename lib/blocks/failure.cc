@@ -11,7 +11,7 @@ namespace gr::nfisac {
 namespace {
 
 struct Failure {
-    std::string block;
+    std::weak_ptr<gr::basic_block> block;
     std::string message;
 };
 
@@ -45,7 +45,7 @@ void fail(gr::block& block, const std::string& cause)
     gr::logger(block.name()).error("{}", cause);
     {
         const std::lock_guard lock(failures_mutex);
-        failures.push_back({block.identifier(), block.name() + ": " + cause});
+        failures.push_back({block.weak_from_this(), block.name() + ": " + cause});
     }
     std::set<gr::block*> finished;
     finish(block, finished);
@@ -54,12 +54,17 @@ void fail(gr::block& block, const std::string& cause)
 std::string take_failure(const std::string& edge_list)
 {
     const std::lock_guard lock(failures_mutex);
-    const auto ours =
-        std::stable_partition(failures.begin(), failures.end(), [&](const Failure& failure) {
-            return edge_list.find(failure.block) == std::string::npos;
-        });
-    const std::string first = ours == failures.end() ? "" : ours->message;
-    failures.erase(ours, failures.end());
+    const std::string edges = "\n" + edge_list;
+    std::string first;
+    for (auto failure = failures.begin(); failure != failures.end();) {
+        const auto block = failure->block.lock();
+        // Each line reads source:port->destination:port.
+        const bool ours = block && (edges.find("\n" + block->alias() + ":") != std::string::npos ||
+                                    edges.find(">" + block->alias() + ":") != std::string::npos);
+        if (ours && first.empty())
+            first = failure->message;
+        failure = ours || !block ? failures.erase(failure) : failure + 1;
+    }
     return first;
 }
 

@@ -5,8 +5,10 @@ pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
 find_library(FFTW_THREADS fftw3f_threads HINTS ${fftw_LIBRARY_DIRS} REQUIRED)
 
 add_library(nfisac-kernels STATIC
+    array_fft.cc
     combiner.cc
     delay_nodes.cc
+    filter_bank.cc
     focus.cc
     fractional_delay.cc
     inner_product.cc

@@ -29,8 +29,7 @@ HWY_INLINE Sample sum_products(const Left& a, const Sample* b, std::size_t count
         by_real = multiply_add(left.real, right, by_real);
         by_imag = multiply_add(left.imag, right, by_imag);
     }
-    return {hn::GetLane(hn::SumOfLanes(floats, hn::Add(by_real.real, by_imag.imag))),
-            hn::GetLane(hn::SumOfLanes(floats, hn::Sub(by_real.imag, by_imag.real)))};
+    return {total(hn::Add(by_real.real, by_imag.imag)), total(hn::Sub(by_real.imag, by_imag.real))};
 }
 
 Sample of_samples(const Sample* a, const Sample* b, std::size_t count)

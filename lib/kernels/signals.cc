@@ -58,7 +58,7 @@ HWY_INLINE void sum_vectors(Rows in, const Sample* weights, std::size_t signals,
     for (Complexes& sum : sums)
         sum = zeros();
     for (std::size_t s = 0; s < signals; ++s) {
-        const Complexes weight{all(weights[s].real()), all(weights[s].imag())};
+        const Complexes weight = all_of(weights[s]);
         for (std::size_t v = 0; v < vectors; ++v)
             sums[v] = multiply_add(weight, load(in.from(s), v * lanes), sums[v]);
     }

@@ -28,6 +28,10 @@ struct Complexes {
 
 HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
 
+HWY_INLINE Complexes all_of(const Sample& value) { return {all(value.real()), all(value.imag())}; }
+
+HWY_INLINE float total(Floats values) { return hn::GetLane(hn::SumOfLanes(floats, values)); }
+
 HWY_INLINE Complexes zeros() { return {hn::Zero(floats), hn::Zero(floats)}; }
 
 HWY_INLINE Complexes load(const Rows& rows, std::size_t item)
@@ -77,6 +81,12 @@ HWY_INLINE Complexes multiply_add(const Complexes& a, const Complexes& b, const 
 HWY_INLINE Complexes multiply_add(Floats a, const Complexes& b, const Complexes& c)
 {
     return {hn::MulAdd(a, b.real, c.real), hn::MulAdd(a, b.imag, c.imag)};
+}
+
+//! |a|² + c
+HWY_INLINE Floats add_power(const Complexes& a, Floats c)
+{
+    return hn::MulAdd(a.real, a.real, hn::MulAdd(a.imag, a.imag, c));
 }
 
 HWY_INLINE Complexes scaled(const Complexes& values, Floats scale)

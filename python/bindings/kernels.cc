@@ -1,4 +1,5 @@
 #include <nfisac/combiner.h>
+#include <nfisac/filter_bank.h>
 #include <nfisac/focus.h>
 #include <nfisac/ofdm.h>
 #include <nfisac/propagator.h>
@@ -157,6 +158,32 @@ Array<float> focus_on(const Array<double>& antennas, double frequency,
     });
 }
 
+//! From [symbols, subcarriers, antennas] to [bins, symbols, antennas]. See ArrayFft.
+Array<Sample> compress_range(const Array<Sample>& echoes, py::ssize_t first, const Array<Sample>& before, const Array<Sample>& after)
+{
+    const py::ssize_t subcarriers = echoes.shape(1), antennas = echoes.shape(2);
+    const py::ssize_t symbols = rows(echoes, "the echoes", {subcarriers, antennas});
+    if (first < 0 || first + before.size() > subcarriers)
+        throw py::value_error("the window must lie within the subcarriers");
+    ArrayFft fft(antennas, +1, {before.data(), before.data() + before.size()}, {after.data(), after.data() + after.size()});
+    return filled<Sample>({after.size(), symbols, antennas}, [&](Sample* out) {
+        for (py::ssize_t symbol = 0; symbol < symbols; ++symbol)
+            fft.run(echoes.data() + (symbol * subcarriers + first) * antennas, out + symbol * antennas, symbols * antennas);
+    });
+}
+
+//! From filters [count, taps] and snapshots [n, taps, antennas], to [n, count].
+Array<float> filter_bank(const Array<Sample>& filters, const Array<Sample>& snapshots)
+{
+    const py::ssize_t taps = snapshots.shape(1), antennas = snapshots.shape(2);
+    const py::ssize_t runs = rows(snapshots, "the snapshots", {taps, antennas});
+    const py::ssize_t count = rows(filters, "the filters", {taps});
+    return filled<float>({runs, count}, [&](float* out) {
+        for (py::ssize_t run = 0; run < runs; ++run)
+            filter_powers(filters.data(), count, taps, snapshots.data() + run * taps * antennas, antennas, out + run * count);
+    });
+}
+
 } // namespace
 
 PYBIND11_MODULE(_kernels, module)
@@ -165,6 +192,8 @@ PYBIND11_MODULE(_kernels, module)
     bind_propagator(module);
     module.def("convert_symbols", convert_symbols);
     module.def("combine", combine);
+    module.def("compress_range", compress_range);
+    module.def("filter_powers", filter_bank);
     module.def("focus", focus_on);
     module.def("simd_targets", simd_targets);
     module.def("hold_simd_target", hold_simd_target);

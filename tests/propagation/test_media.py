@@ -160,7 +160,9 @@ def test_output_does_not_depend_on_how_the_stream_is_cut(domain, medium, cuts):
 
 
 def test_time_domain_stays_right_when_its_history_wraps():
-    scene = street(station={"rx": ula(2), "tx": ula(600)}, targets=[{"position": [900, 0, 0]}])
+    scene = street(
+        station={"rx": ula(2), "tx": ula(600)}, targets=[{"position": [900, 0, 0]}], users=[]
+    )
     echo = nfisac.Echo(scene, "time")
     turns = np.exp(2j * np.pi * 0.1 * np.arange(14_000))
     received = echo.process(np.outer(turns, np.ones(600)))[1000:, 0] / turns[1000:]

@@ -1,7 +1,9 @@
 """What is compared with what."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from gnuradio import gr
@@ -13,33 +15,45 @@ from nfisac.blocks import channel, echo
 from nfisac.scene import Scene
 
 
+Peer = Callable[[Scene], Job]
+
+# Where a peer is faster at an easier job, that is shown too.
+SIONNA: dict[str, Peer] = {
+    "Sionna PHY": sionna_phy,
+    "the same, one delay for all antennas": partial(sionna_phy, shared_delays=True),
+}
+CHANNEL_MODEL: dict[str, Peer] = {"channel_model": flowgraphs.channel_model}
+GR_RADAR: dict[str, Peer] = {
+    "gr-radar": partial(flowgraphs.gr_radar, packet=2048),
+    "the same, in packets of 512": partial(flowgraphs.gr_radar, packet=512),
+}
+
+
 @dataclass(frozen=True)
 class Case:
     block: Callable[[Scene, str], gr.basic_block]
     domain: str
     antennas: int
     paths: int
-    peer_name: str
-    peer: Callable[[Scene], Job]
+    peers: dict[str, Peer]
 
-    def measure(self, seconds: float, rounds: int) -> tuple[float, float | None]:
-        """Antenna-samples per CPU-second: ours, and the peer's if it is installed."""
-        scene = busy_street(self.antennas, self.paths)
-        ours = flowgraphs.ours(self.block, scene, self.domain)
-        try:
-            peer = self.peer(scene)
-        except ImportError:
-            return rates([ours], seconds, rounds)[0], None
-        our_rate, peer_rate = rates([ours, peer], seconds, rounds)
-        return our_rate, peer_rate
+    def measure(self, seconds: float, rounds: int) -> tuple[float, dict[str, float]]:
+        """Antenna-samples per CPU-second: ours, and that of each peer that is installed."""
+        scene, jobs = busy_street(self.antennas, self.paths), {}
+        for name, peer in self.peers.items():
+            with suppress(ImportError):
+                jobs[name] = peer(scene)
+        own = flowgraphs.ours(self.block, scene, self.domain)
+        ours, *theirs = rates([own, *jobs.values()], seconds, rounds)
+        return ours, dict(zip(jobs, theirs, strict=True))
 
 
 CASES = [
-    Case(block, domain, antennas, paths, peer_name, peer)
-    for block, domain, antennas, peer_name, peer in [
-        (channel, "frequency", 256, "Sionna PHY", sionna_phy),
-        (channel, "time", 64, "channel_model", flowgraphs.channel_model),
-        (echo, "time", 64, "gr-radar", flowgraphs.gr_radar),
+    Case(block, domain, antennas, paths, peers)
+    for block, domain, antennas, peers in [
+        (channel, "frequency", 256, SIONNA),
+        (channel, "time", 64, CHANNEL_MODEL),
+        (echo, "time", 64, GR_RADAR),
     ]
     for paths in (3, 32)
 ]

@@ -9,9 +9,9 @@ import nfisac.blocks
 from nfisac.benchmarks.timing import Job
 from nfisac.scene import Scene
 
-PACKET = 2048  # gr-radar is no faster with any other length
+LONGEST_PACKET = 2048
 TAPS = 16
-SIGNAL = np.exp(2j * np.pi * np.random.default_rng(0).random(8 * PACKET))
+SIGNAL = np.exp(2j * np.pi * np.random.default_rng(0).random(8 * LONGEST_PACKET))
 
 # Joins blocks to a graph and its source, and returns their outputs.
 Build = Callable[[gr.top_block, gr.basic_block], Sequence[tuple[gr.basic_block, int]]]
@@ -41,8 +41,8 @@ def channel_model(scene: Scene) -> Job:
     return _job(build, len(scene.rx_antennas))
 
 
-def gr_radar(scene: Scene) -> Job:
-    """Its static target simulator, which has plane waves and no noise."""
+def gr_radar(scene: Scene, packet: int) -> Job:
+    """Its static target simulator, with plane waves, no noise, and no memory of a past packet."""
     from gnuradio import radar
 
     places = np.array([target.position for target in scene.targets])
@@ -62,7 +62,7 @@ def gr_radar(scene: Scene) -> Job:
             rndm_phaseshift=False,
             self_coupling=False,
         )
-        packets = blocks.stream_to_tagged_stream(gr.sizeof_gr_complex, 1, PACKET, "packet_len")
+        packets = blocks.stream_to_tagged_stream(gr.sizeof_gr_complex, 1, packet, "packet_len")
         graph.connect(source, packets, simulator)
         return [(simulator, antenna) for antenna in range(len(scene.rx_antennas))]
 
@@ -70,15 +70,19 @@ def gr_radar(scene: Scene) -> Job:
 
 
 def _job(build: Build, antennas: int) -> Job:
-    def job(size: int) -> int:
-        items = max(1, size // antennas // PACKET) * PACKET
+    def job(size: int) -> Callable[[], int]:
+        items = max(1, size // antennas // LONGEST_PACKET) * LONGEST_PACKET
         graph, source = gr.top_block(), blocks.head(gr.sizeof_gr_complex, items)
         graph.connect(blocks.vector_source_c(SIGNAL, repeat=True), source)
         outputs = build(graph, source)
         sink = blocks.null_sink(gr.sizeof_gr_complex * antennas // len(outputs))
         for port, output in enumerate(outputs):
             graph.connect(output, (sink, port))
-        nfisac.blocks.run(graph)
-        return int(sink.nitems_read(0)) * antennas
+
+        def work() -> int:
+            nfisac.blocks.run(graph)
+            return int(sink.nitems_read(0)) * antennas
+
+        return work
 
     return job

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Sequence
 from statistics import median
 
-# Does about so many antenna-samples of work, and returns how many it did.
-Job = Callable[[int], int]
+# Sets up about so many antenna-samples of work. Only the result is timed, and says how many it did.
+Job = Callable[[int], Callable[[], int]]
 
 FIRST_SIZE = 1 << 20
 
@@ -20,13 +20,14 @@ def rates(jobs: Sequence[Job], seconds: float, rounds: int) -> list[float]:
 
 
 def _rate(job: Job, size: int) -> float:
+    work = job(size)
     start = time.process_time()
-    return job(size) / (time.process_time() - start)
+    return work() / (time.process_time() - start)
 
 
 def _size_for(job: Job, seconds: float) -> int:
     """Finding it also warms the job up."""
     size = FIRST_SIZE
-    while (enough := int(_rate(job, size) * seconds)) > 4 * size:
-        size *= 4
+    while (enough := int(_rate(job, size) * seconds)) > 1.5 * size:
+        size = min(enough, 8 * size)
     return enough

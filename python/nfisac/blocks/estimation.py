@@ -10,6 +10,7 @@ from nfisac.aliases import Complex, Real
 from nfisac.blocks.base import FrameBlock, Port
 from nfisac.blocks.propagation import Propagation
 from nfisac.blocks.sensing import TARGETS
+from nfisac.errors import InputError
 from nfisac.estimation.methods import PERFECT, make_estimator
 from nfisac.link.frame import Uplink
 from nfisac.link.pilots import Estimates
@@ -41,6 +42,8 @@ class ChannelEstimator(FrameBlock):
         self._scene, self.pilots = scene, Uplink(scene).pilots
         self._truth = truth.medium if truth and method == PERFECT else None
         if self._truth:
+            if not getattr(self._truth, "framed", False):
+                raise InputError(f"'{PERFECT}' needs a channel block made with framed=True")
             self.method = PERFECT
         else:
             self._estimator = make_estimator(method, scene.rx_antennas, scene.carrier)

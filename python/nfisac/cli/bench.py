@@ -18,10 +18,14 @@ def bench(
     rows = [["Block", "Antennas", "Paths", "nfisac", "Peer", "Its rate", "Ratio"], ["---"] * 7]
     with progress("Measuring", len(CASES)) as advance:
         for case in CASES:
-            ours, peer = case.measure(seconds, rounds)
-            theirs = [f"{peer / 1e6:.3g}", f"{ours / peer:.1f}×"] if peer else ["not installed", ""]
-            setting = [f"{case.block.__name__}, {case.domain}", str(case.antennas), str(case.paths)]
-            rows.append([*setting, f"{ours / 1e6:.0f}", case.peer_name, *theirs])
+            ours, peers = case.measure(seconds, rounds)
+            block = f"{case.block.__name__}, {case.domain}"
+            own = [block, str(case.antennas), str(case.paths), f"{ours / 1e6:.0f}"]
+            for name in case.peers:
+                rate = peers.get(name)
+                theirs = [f"{rate / 1e6:.3g}", f"{ours / rate:.1f}×"] if rate else ["missing", ""]
+                rows.append([*own, name, *theirs])
+                own = [""] * len(own)
             advance(1)
     echo(f"Millions of antenna-samples per CPU-second, with {_kernels.simd_targets()[0]}:\n")
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

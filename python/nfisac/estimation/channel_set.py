@@ -1,8 +1,6 @@
 """The channel set: channels with the geometry that they belong to, in a .npz or .mat file."""
 
 import os
-import zipfile
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -89,13 +87,9 @@ def _read(path: Path) -> dict[str, Values]:
         raise InputError("MATLAB's v7.3 format cannot be read; save it with -v7") from None
     except OSError as error:
         raise InputError(error.strerror or "the file is cut short") from None
-    except (
-        ValueError,
-        EOFError,
-        zipfile.BadZipFile,
-        zlib.error,
-        scipy.io.matlab.MatReadError,
-    ) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # a damaged file can raise almost anything in either reader
         raise InputError(f"not a .npz or .mat file of numeric arrays: {error}") from None
 
 

@@ -6,8 +6,7 @@ from nfisac.aliases import Complex, Real
 from nfisac.link.modulation import Qam
 
 ROUNDS = 3
-# Below this many symbols their mean power says too little about the gain.
-ENOUGH_FOR_POWER = 2_000
+SIGNIFICANT = 3  # standard errors
 
 
 def track(symbols: Complex, variances: Real, qam: Qam) -> Complex:
@@ -34,7 +33,9 @@ def track(symbols: Complex, variances: Real, qam: Qam) -> Complex:
 def _blind_gain(symbols: Complex, variances: Real, weights: Real) -> float:
     """Scrambled data has unit power, so what the noise does not explain is the gain."""
     usable = variances < 1
-    if usable.sum() < ENOUGH_FOR_POWER:
+    if usable.sum() < 2:
         return 1.0
-    power = np.average((abs(symbols) ** 2 - variances)[usable], weights=weights[usable])
-    return float(np.sqrt(max(power, 0.01)))
+    powers, shares = (abs(symbols) ** 2 - variances)[usable], weights[usable] / weights[usable].sum()
+    power = float(shares @ powers)
+    standard_error = np.linalg.norm(shares * (powers - power))
+    return max(power, 0.01) ** 0.5 if abs(power - 1) > SIGNIFICANT * standard_error else 1.0

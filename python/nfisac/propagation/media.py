@@ -97,6 +97,7 @@ class Channel(Medium):
     ) -> None:
         if not scene.users:
             raise InputError("the scene has no users, so it has no channel")
+        self.framed = framed
         power = _first_user_power(scene) if normalize or scene.snr_db is not None else 1.0
         scale = power**-0.5 if normalize else 1.0
         super().__init__(

@@ -115,14 +115,10 @@ class Radar:
         return lengths / 2, np.array(rows)
 
     def _profiles(self, echoes: Complex) -> Complex:
-        """Scaled to a peak near one, so that no power leaves the range of a float."""
+        """Scaled to about one, so that no power leaves the range of a float."""
         if echoes.shape != self._shape:
             raise InputError(f"the echoes must have the shape {self._shape}, not {echoes.shape}")
-        profiles = self._ranges(echoes)
-        profiles *= np.float32(1) / max(
-            abs(profiles[:, 0].view(np.float32)).max(), np.float32(1e-30)
-        )
-        return profiles
+        return self._ranges(echoes, scale=1 / max(float(abs(echoes[0].real).max()), 1e-30))
 
     def _clean(self, scatter: Scatter, threshold: float) -> None:
         """Fit and subtract the strongest cell's point, until no cell crosses the threshold."""

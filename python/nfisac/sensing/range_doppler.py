@@ -4,6 +4,7 @@ import numpy as np
 import scipy.fft
 from scipy.constants import speed_of_light
 
+from nfisac import _kernels
 from nfisac.aliases import Complex, Integers, Real
 from nfisac.propagation.wavefront import phasors
 from nfisac.scene import Scene
@@ -36,17 +37,15 @@ class RangeTransform:
         window = np.kaiser(len(self._offsets), KAISER_BETA)
         self._window = window / window.sum()
         matched = chirp(waveform)[self._used][: len(window)].conj()
-        self._weights = (self._window * matched).astype(np.complex64)[:, None, None]
+        self._weights = self._window * matched
+        self._centring = phasors(-self._offsets[0] * np.arange(self.bins) / self.bins)
         self._shapes = self._tabulate_shapes()
 
-    def __call__(self, echoes: Complex) -> Complex:
+    def __call__(self, echoes: Complex, scale: float = 1.0) -> Complex:
         """From [symbols, subcarriers, antennas] to [bins, symbols, antennas]."""
-        tones = echoes[:, self._used].transpose(1, 0, 2)
-        padded = np.zeros((self.bins, *tones.shape[1:]), np.complex64)
-        below, count = -self._offsets[0], len(self._offsets)
-        np.multiply(tones[:below], self._weights[:below], out=padded[self.bins - below :])
-        np.multiply(tones[below:count], self._weights[below:], out=padded[: below + 1])
-        return scipy.fft.ifft(padded, axis=0, norm="forward", overwrite_x=True)
+        return _kernels.compress_range(
+            echoes, self._used.start, scale * self._weights, self._centring
+        )
 
     def footprint(self, lengths: Real) -> tuple[Integers, Real]:
         """The bins that paths of these lengths [n] reach, and what they put there.
@@ -88,8 +87,4 @@ class DopplerTransform:
 
     def powers(self, profiles: Complex) -> Real:
         """From [bins, symbols, antennas] to the mean power over antennas, [bins, Doppler bins]."""
-        powers = np.empty((len(profiles), len(self.rates)))
-        for first in range(0, len(profiles), 32):  # so that the spectra stay in the cache
-            spectra = (self._matched @ profiles[first : first + 32]).view(np.float32)
-            powers[first : first + 32] = np.einsum("bdm,bdm->bd", spectra, spectra)
-        return powers / profiles.shape[2]
+        return _kernels.filter_powers(self._matched, profiles)
