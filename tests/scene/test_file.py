@@ -61,6 +61,9 @@ def test_an_error_names_the_file_the_key_and_the_cause(load, old, new, message):
     "table",
     [
         "0,1,2\n3,4,5",
+        "x;y;z\n0;1;2\n3;4;5",
+        "−0\t1\t2\n3\t4\t5",
+        "# x, y, z\n 0.0e+00  1 2\n3 4 5 ",
         "\ufeffx,y,z\r\n0,1,2\r\n\r\n3,4,5\r\n",
         '# surveyed\nname, Z, X, Y\n"a,b", 2, 0, 1\nc, 5, 3, 4\n',
     ],
@@ -70,7 +73,9 @@ def test_antennas_come_from_a_csv_file_beside_the_scene(load, tmp_path, table):
     assert load(CUSTOM).rx_antennas.tolist() == [[0, 1, 2], [3, 4, 5]]
 
 
-@pytest.mark.parametrize("table", ["0,1,2\n3,4", "0,1,2\n0,1;0,2;0,3", "0,1,2\n3,four,5"])
+@pytest.mark.parametrize(
+    "table", ["0,1,2\n3,4", "0;1;2\n0,1;0,2;0,3", "0,1,2\n#N/A,4,5", "0,1,2\n3,four,5"]
+)
 def test_a_bad_csv_row_is_named(load, tmp_path, table):
     (tmp_path / "array.csv").write_text(table)
     with pytest.raises(InputError, match=r"array\.csv:2: "):

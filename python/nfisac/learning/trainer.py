@@ -65,7 +65,7 @@ def fit(
         wall, cpu = time.perf_counter(), time.process_time()
         rate = min(1, (progress.steps + 1) / WARM_UP_STEPS) * (1 - progress.seconds / seconds)
         rng = np.random.default_rng([seed, progress.steps])
-        with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
+        with _fastest_precision(device):
             loss = task.loss(network, rng, BATCH)
         _descend(network, optimisers, loss, LEARNING_RATE * rate)
         progress.steps += 1
@@ -87,10 +87,12 @@ def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
     return [Muon(matrices, WEIGHT_DECAY), torch.optim.Adam(biases)]
 
 
-def _has_fast_bfloat16(device: torch.device) -> bool:
+def _fastest_precision(device: torch.device) -> torch.autocast:
     if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16")
+    return torch.autocast(device.type, torch.bfloat16, enabled=bool(has_bfloat16))
 
 
 def _descend(
@@ -104,7 +106,8 @@ def _descend(
     for optimiser in optimisers:
         for group in optimiser.param_groups:
             group["lr"] = rate
-        optimiser.step()
+        with _fastest_precision(loss.device):
+            optimiser.step()
 
 
 def _save(

@@ -35,7 +35,10 @@ def _blind_gain(symbols: Complex, variances: Real, weights: Real) -> float:
     usable = variances < 1
     if usable.sum() < 2:
         return 1.0
-    powers, shares = (abs(symbols) ** 2 - variances)[usable], weights[usable] / weights[usable].sum()
+    powers, shares = (
+        (abs(symbols) ** 2 - variances)[usable],
+        weights[usable] / weights[usable].sum(),
+    )
     power = float(shares @ powers)
     standard_error = np.linalg.norm(shares * (powers - power))
     return max(power, 0.01) ** 0.5 if abs(power - 1) > SIGNIFICANT * standard_error else 1.0

@@ -1,6 +1,5 @@
 """Antenna arrays. Positions are relative to the station."""
 
-import csv
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,10 +8,10 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from typing_extensions import Self
 
 from nfisac.aliases import Real
+from nfisac.scene.positions import read_positions
 from nfisac.scene.record import LowerCase, Record, Vector
 
 MOST_ANTENNAS = 65_536
-LARGEST_CSV = 16 << 20
 
 Count = Annotated[int, Field(ge=1, le=MOST_ANTENNAS)]
 Spacing = Annotated[float, Field(gt=0, le=1e3)]
@@ -58,7 +57,7 @@ class CustomArray(Record):
     @classmethod
     def _read_file(cls, value: Any, info: ValidationInfo) -> Any:
         if isinstance(value, str | Path):
-            return _read_positions(Path((info.context or {}).get("folder", "")) / value)
+            return read_positions(Path((info.context or {}).get("folder", "")) / value)
         return value
 
     def antennas(self, wavelength: float) -> Real:
@@ -80,36 +79,3 @@ def rayleigh_distance(antennas: Real, wavelength: float) -> float:
 
 def _line(elements: int, axis: str) -> Real:
     return np.outer(np.arange(elements) - (elements - 1) / 2, np.eye(3)["xyz".index(axis)])
-
-
-def _read_positions(path: Path) -> list[list[float]]:
-    """Rows of x, y, z. A header may name the columns in any order, among others."""
-    rows = _read_rows(path)
-    columns, width = [0, 1, 2], 3
-    if rows and {"x", "y", "z"} <= set(header := [cell.lower() for cell in rows[0][1]]):
-        if any(header.count(axis) > 1 for axis in "xyz"):
-            raise ValueError(f"{path}: the header names a coordinate twice")
-        columns, width = [header.index(axis) for axis in "xyz"], len(rows.pop(0)[1])
-    positions = []
-    for line, cells in rows:
-        if len(cells) != width:
-            raise ValueError(f"{path}:{line}: expected {width} values between commas")
-        try:
-            positions.append([float(cells[column]) for column in columns])
-        except ValueError as error:
-            raise ValueError(f"{path}:{line}: {error}; a header must be x,y,z") from None
-    return positions
-
-
-def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
-    """The cells of each line that is not blank or a comment, with its number."""
-    try:
-        if path.stat().st_size > LARGEST_CSV:
-            raise ValueError(f"{path} is larger than {LARGEST_CSV >> 20} MiB")
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        rows = [[cell.strip() for cell in row] for row in csv.reader(lines, skipinitialspace=True)]
-    except OSError as error:
-        raise ValueError(f"{path}: {error.strerror}") from None
-    except (UnicodeError, csv.Error):
-        raise ValueError(f"{path} is not a CSV file in UTF-8") from None
-    return [(n, row) for n, row in enumerate(rows, 1) if any(row) and not row[0].startswith("#")]
