@@ -7,6 +7,7 @@ parameters:
   label: Scene
   dtype: raw
   default: scene
+  hide: part
 - id: false_alarm_rate
   label: False alarms (per cell)
   dtype: real

@@ -7,6 +7,7 @@ parameters:
   label: Scene
   dtype: raw
   default: scene
+  hide: part
 - id: domain
   label: Domain
   dtype: enum

@@ -7,6 +7,7 @@ parameters:
   label: Scene
   dtype: raw
   default: scene
+  hide: part
 - id: antennas
   label: Antennas
   dtype: int

@@ -7,6 +7,7 @@ parameters:
   label: Scene
   dtype: raw
   default: scene
+  hide: part
 - id: frames
   label: Frames (0 for ever)
   dtype: int

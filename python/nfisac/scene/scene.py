@@ -78,6 +78,12 @@ class Scene(Record):
         """Users, then targets, then scatterers. One with no name is `user0`, `target2` or so."""
         return dict(self._named_bodies())
 
+    def __str__(self) -> str:
+        return (
+            f"{len(self.rx_antennas)} antennas at {self.carrier / 1e9:g} GHz, "
+            f"{len(self.users)} user(s), {len(self.targets)} target(s)"
+        )
+
     def _named_bodies(self) -> list[tuple[str, Body]]:
         kinds = {"user": self.users, "target": self.targets, "scatterer": self.scatterers}
         return [
