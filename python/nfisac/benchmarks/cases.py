@@ -23,10 +23,7 @@ SIONNA: dict[str, Peer] = {
     "the same, one delay for all antennas": partial(sionna_phy, shared_delays=True),
 }
 CHANNEL_MODEL: dict[str, Peer] = {"channel_model": flowgraphs.channel_model}
-GR_RADAR: dict[str, Peer] = {
-    "gr-radar": partial(flowgraphs.gr_radar, packet=2048),
-    "the same, in packets of 512": partial(flowgraphs.gr_radar, packet=512),
-}
+GR_RADAR: dict[str, Peer] = {"gr-radar": flowgraphs.gr_radar}
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,18 @@
 """Jobs that run in a GNU Radio flowgraph: our blocks, and those of our peers."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Generator, Sequence
 
 import numpy as np
 from gnuradio import blocks, channels, gr
 
-import nfisac.blocks
 from nfisac.benchmarks.timing import Job
 from nfisac.scene import Scene
 
-LONGEST_PACKET = 2048
+POLL_INTERVAL = 0.005
+PACKET = 2048
 TAPS = 16
-SIGNAL = np.exp(2j * np.pi * np.random.default_rng(0).random(8 * LONGEST_PACKET))
+SIGNAL = np.exp(2j * np.pi * np.random.default_rng(0).random(8 * PACKET))
 
 # Joins blocks to a graph and its source, and returns their outputs.
 Build = Callable[[gr.top_block, gr.basic_block], Sequence[tuple[gr.basic_block, int]]]
@@ -41,8 +42,8 @@ def channel_model(scene: Scene) -> Job:
     return _job(build, len(scene.rx_antennas))
 
 
-def gr_radar(scene: Scene, packet: int) -> Job:
-    """Its static target simulator, with plane waves, no noise, and no memory of a past packet."""
+def gr_radar(scene: Scene) -> Job:
+    """Its static target simulator, with plane waves and no noise."""
     from gnuradio import radar
 
     places = np.array([target.position for target in scene.targets])
@@ -62,7 +63,7 @@ def gr_radar(scene: Scene, packet: int) -> Job:
             rndm_phaseshift=False,
             self_coupling=False,
         )
-        packets = blocks.stream_to_tagged_stream(gr.sizeof_gr_complex, 1, packet, "packet_len")
+        packets = blocks.stream_to_tagged_stream(gr.sizeof_gr_complex, 1, PACKET, "packet_len")
         graph.connect(source, packets, simulator)
         return [(simulator, antenna) for antenna in range(len(scene.rx_antennas))]
 
@@ -70,19 +71,21 @@ def gr_radar(scene: Scene, packet: int) -> Job:
 
 
 def _job(build: Build, antennas: int) -> Job:
-    def job(size: int) -> Callable[[], int]:
-        items = max(1, size // antennas // LONGEST_PACKET) * LONGEST_PACKET
-        graph, source = gr.top_block(), blocks.head(gr.sizeof_gr_complex, items)
-        graph.connect(blocks.vector_source_c(SIGNAL, repeat=True), source)
-        outputs = build(graph, source)
+    def job() -> Generator[int, None, None]:
+        graph = gr.top_block()
+        outputs = build(graph, blocks.vector_source_c(SIGNAL, repeat=True))
         sink = blocks.null_sink(gr.sizeof_gr_complex * antennas // len(outputs))
         for port, output in enumerate(outputs):
             graph.connect(output, (sink, port))
-
-        def work() -> int:
-            nfisac.blocks.run(graph)
-            return int(sink.nitems_read(0)) * antennas
-
-        return work
+        graph.start()
+        try:
+            items = 0
+            while True:
+                time.sleep(POLL_INTERVAL)
+                if items < (items := sink.nitems_read(0)):
+                    yield items * antennas
+        finally:
+            graph.stop()
+            graph.wait()
 
     return job

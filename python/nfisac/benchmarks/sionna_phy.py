@@ -1,6 +1,6 @@
 """Sionna PHY's frequency-domain channel, as a job."""
 
-from functools import partial
+from collections.abc import Generator
 
 from nfisac.benchmarks.timing import Job
 from nfisac.scene import Scene
@@ -26,13 +26,11 @@ def sionna_phy(scene: Scene, shared_delays: bool = False) -> Job:
     )
     apply = channel.ApplyOFDMChannel(device="cpu")
 
-    def work(size: int) -> int:
+    def job() -> Generator[int, None, None]:
         done = 0
-        with torch.no_grad():
-            while done < size:
-                done += apply(
-                    sent, channel.cir_to_ofdm_channel(frequencies, gains, delays), 0.1
-                ).numel()
-        return done
+        while True:
+            response = channel.cir_to_ofdm_channel(frequencies, gains, delays)
+            done += apply(sent, response, 0.1).numel()
+            yield done
 
-    return lambda size: partial(work, size)
+    return job

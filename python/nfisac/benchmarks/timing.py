@@ -1,33 +1,25 @@
 """Rates per CPU-second, which count every thread and leave out other programs."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from statistics import median
 
-# Sets up about so many antenna-samples of work. Only the result is timed, and says how many it did.
-Job = Callable[[int], Callable[[], int]]
-
-FIRST_SIZE = 1 << 20
+# Works without end, and yields the antenna-samples done so far whenever there are more.
+Job = Callable[[], Generator[int, None, None]]
 
 
 def rates(jobs: Sequence[Job], seconds: float, rounds: int) -> list[float]:
     """Each job's median. They take turns, so that all meet the same state of the machine."""
-    sizes = [_size_for(job, seconds) for job in jobs]
-    results = [
-        [_rate(job, size) for job, size in zip(jobs, sizes, strict=True)] for _ in range(rounds)
-    ]
+    results = [[_rate(job, seconds) for job in jobs] for _ in range(rounds)]
     return [median(own) for own in zip(*results, strict=True)]
 
 
-def _rate(job: Job, size: int) -> float:
-    work = job(size)
-    start = time.process_time()
-    return work() / (time.process_time() - start)
-
-
-def _size_for(job: Job, seconds: float) -> int:
-    """Finding it also warms the job up."""
-    size = FIRST_SIZE
-    while (enough := int(_rate(job, size) * seconds)) > 1.5 * size:
-        size = min(enough, 8 * size)
-    return enough
+def _rate(job: Job, seconds: float) -> float:
+    """From its first output on, which leaves out the cost of starting."""
+    with closing(job()) as counts:
+        first, start = next(counts), time.process_time()
+        while True:
+            done, spent = next(counts) - first, time.process_time() - start
+            if spent >= seconds:
+                return done / spent
