@@ -9,6 +9,7 @@ namespace nfisac {
  *
  * `filters` is [count, taps], `snapshots` is [taps, antennas], and `powers` is [count].
  */
-void filter_powers(const Sample* filters, std::size_t count, std::size_t taps, const Sample* snapshots, std::size_t antennas, float* powers);
+void filter_powers(const Sample* filters, std::size_t count, std::size_t taps,
+                   const Sample* snapshots, std::size_t antennas, float* powers);
 
 } // namespace nfisac

@@ -11,6 +11,19 @@ add_library(nfisac-kernels STATIC
     filter_bank.cc
     focus.cc
     fractional_delay.cc
+    gridless/beam_search.cc
+    gridless/calibration.cc
+    gridless/delay_search.cc
+    gridless/estimator.cc
+    gridless/path_fit.cc
+    gridless/place_prior.cc
+    gridless/posterior.cc
+    gridless/pursuit.cc
+    gridless/search_grid.cc
+    gridless/sensing_prior.cc
+    gridless/strength_prior.cc
+    gridless/visibility.cc
+    gridless/waves.cc
     inner_product.cc
     noise.cc
     ofdm.cc
@@ -35,3 +48,5 @@ target_compile_options(nfisac-kernels PRIVATE -ffp-contract=off)
 target_compile_definitions(nfisac-kernels PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_SSSE3)"
 )
+# GCC cannot see that Eigen's unrolled sum stays within a vector of at most four.
+set_source_files_properties(gridless/search_grid.cc PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)

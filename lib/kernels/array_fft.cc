@@ -1,7 +1,6 @@
-#include "buffer.h"
+#include "fft.h"
 #include <nfisac/array_fft.h>
 
-#include <fftw3.h>
 #include <hwy/cache_control.h>
 
 #include <cstring>
@@ -40,7 +39,8 @@ constexpr std::size_t tile = 8; // samples in a cache line
  * No processor foresees a walk down the snapshots, so it fetches them ahead.
  */
 template <typename Copy>
-void in_tiles(const Sample* snapshots, std::size_t stride, std::size_t items, std::size_t antennas, Copy copy)
+void in_tiles(const Sample* snapshots, std::size_t stride, std::size_t items, std::size_t antennas,
+              Copy copy)
 {
     for (std::size_t top = 0; top < items; top += tile)
         for (std::size_t left = 0; left < antennas; left += tile) {
@@ -58,32 +58,24 @@ void in_tiles(const Sample* snapshots, std::size_t stride, std::size_t items, st
         }
 }
 
-fftwf_plan plan(int sign, Buffer<Sample>& in, Buffer<Sample>& out)
-{
-    // GNU Radio's own blocks may be planning in another thread.
-    fftwf_make_planner_thread_safe();
-    // Estimating, not measuring, gives the same rounding in every run.
-    return fftwf_plan_dft_1d(in.size(), reinterpret_cast<fftwf_complex*>(in.data()), reinterpret_cast<fftwf_complex*>(out.data()), sign, FFTW_ESTIMATE);
-}
-
 } // namespace
 
 HWY_EXPORT(apply_gains);
 
 //! FFTW is several times faster on consecutive samples, so a few antennas are copied into rows.
 struct ArrayFft::Workspace {
-    Workspace(std::size_t length, int sign)
-        : stride(row_stride(length)), rows(antennas_at_once * stride), in(length), out(length), transform(plan(sign, in, out))
+    Workspace(int length, int sign)
+        : stride(row_stride(length)), rows(antennas_at_once * stride), fft({length}, sign)
     {
     }
-    ~Workspace() { fftwf_destroy_plan(transform); }
 
     const std::size_t stride;
-    Buffer<Sample> rows, in, out;
-    const fftwf_plan transform;
+    Buffer<Sample> rows;
+    Fft fft;
 };
 
-ArrayFft::ArrayFft(std::size_t antennas, int sign, std::vector<Sample> before, std::vector<Sample> after)
+ArrayFft::ArrayFft(std::size_t antennas, int sign, std::vector<Sample> before,
+                   std::vector<Sample> after)
     : antennas_(antennas), before_(std::move(before)), after_(std::move(after)),
       workspace_(std::make_unique<Workspace>(after_.size(), sign))
 {
@@ -104,9 +96,9 @@ void ArrayFft::run(const Sample* in, Sample* out, std::size_t out_stride)
             std::memcpy(rows + i * stride + n, in + n * in_stride + first + i, sizeof(Sample));
         });
         for (Sample* row = rows; row != rows + count * stride; row += stride) {
-            HWY_DYNAMIC_DISPATCH(apply_gains)(row, before_, work.in.data());
-            fftwf_execute(work.transform);
-            HWY_DYNAMIC_DISPATCH(apply_gains)(work.out.data(), after_, row);
+            HWY_DYNAMIC_DISPATCH(apply_gains)(row, before_, work.fft.in.data());
+            work.fft.run();
+            HWY_DYNAMIC_DISPATCH(apply_gains)(work.fft.out.data(), after_, row);
         }
         in_tiles(out + first, out_stride, after_.size(), count, [=](std::size_t n, std::size_t i) {
             std::memcpy(out + n * out_stride + first + i, rows + i * stride + n, sizeof(Sample));

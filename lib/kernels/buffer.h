@@ -62,6 +62,13 @@ public:
         values_.resize(2 * signals * stride_);
     }
 
+    //! As `reshape`, but it never shrinks.
+    void reserve(std::size_t signals, std::size_t items)
+    {
+        if (2 * signals * row_stride(items + widest_vector) > values_.size())
+            reshape(signals, items);
+    }
+
     Rows rows() { return {values_.data(), stride_}; }
 
 private:

@@ -12,7 +12,8 @@ namespace nfisac::HWY_NAMESPACE {
 constexpr std::size_t filters_abreast = 4; // they share each load
 
 template <std::size_t count>
-HWY_INLINE void powers_of(const Sample* filters, std::size_t taps, Rows signals, std::size_t antennas, float* powers)
+HWY_INLINE void powers_of(const Sample* filters, std::size_t taps, Rows signals,
+                          std::size_t antennas, float* powers)
 {
     Floats energies[count];
     std::fill_n(energies, count, all(0));
@@ -31,7 +32,8 @@ HWY_INLINE void powers_of(const Sample* filters, std::size_t taps, Rows signals,
         powers[i] = total(energies[i]) / antennas;
 }
 
-void filter_powers(const Sample* filters, std::size_t count, std::size_t taps, const Sample* snapshots, std::size_t antennas, float* powers)
+void filter_powers(const Sample* filters, std::size_t count, std::size_t taps,
+                   const Sample* snapshots, std::size_t antennas, float* powers)
 {
     thread_local Signals planar;
     planar.reshape(taps, antennas);
@@ -54,7 +56,8 @@ namespace nfisac {
 
 HWY_EXPORT(filter_powers);
 
-void filter_powers(const Sample* filters, std::size_t count, std::size_t taps, const Sample* snapshots, std::size_t antennas, float* powers)
+void filter_powers(const Sample* filters, std::size_t count, std::size_t taps,
+                   const Sample* snapshots, std::size_t antennas, float* powers)
 {
     HWY_DYNAMIC_DISPATCH(filter_powers)(filters, count, taps, snapshots, antennas, powers);
 }

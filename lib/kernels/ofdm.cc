@@ -30,7 +30,8 @@ std::vector<Sample> sample_gains(int subcarriers)
 } // namespace
 
 ArrayOfdm::ArrayOfdm(int antennas, int subcarriers, int cyclic_prefix)
-    : antennas(antennas), subcarriers(checked_subcarriers(antennas, subcarriers, cyclic_prefix)), cyclic_prefix(cyclic_prefix),
+    : antennas(antennas), subcarriers(checked_subcarriers(antennas, subcarriers, cyclic_prefix)),
+      cyclic_prefix(cyclic_prefix),
       to_time_(antennas, +1, tone_gains(subcarriers), sample_gains(subcarriers)),
       to_frequency_(antennas, -1, sample_gains(subcarriers), tone_gains(subcarriers))
 {
@@ -48,7 +49,8 @@ void ArrayOfdm::modulate(const Sample* tones, Sample* samples)
 
 void ArrayOfdm::demodulate(const Sample* samples, Sample* tones)
 {
-    to_frequency_.run(samples + static_cast<std::size_t>(cyclic_prefix) * antennas, tones, antennas);
+    to_frequency_.run(samples + static_cast<std::size_t>(cyclic_prefix) * antennas, tones,
+                      antennas);
 }
 
 } // namespace nfisac

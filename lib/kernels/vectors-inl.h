@@ -34,6 +34,15 @@ HWY_INLINE float total(Floats values) { return hn::GetLane(hn::SumOfLanes(floats
 
 HWY_INLINE Complexes zeros() { return {hn::Zero(floats), hn::Zero(floats)}; }
 
+HWY_INLINE Complexes conjugate(const Complexes& values)
+{
+    return {values.real, hn::Neg(values.imag)};
+}
+
+HWY_INLINE Floats load(const float* values) { return hn::LoadU(floats, values); }
+
+HWY_INLINE void store(Floats values, float* out) { hn::StoreU(values, floats, out); }
+
 HWY_INLINE Complexes load(const Rows& rows, std::size_t item)
 {
     return {hn::LoadU(floats, rows.real() + item), hn::LoadU(floats, rows.imag() + item)};

@@ -1,3 +1,4 @@
+#include "arrays.h"
 #include <nfisac/combiner.h>
 #include <nfisac/filter_bank.h>
 #include <nfisac/focus.h>
@@ -5,44 +6,13 @@
 #include <nfisac/propagator.h>
 #include <nfisac/simd.h>
 
-#include <pybind11/numpy.h>
-#include <pybind11/stl.h>
-
-namespace py = pybind11;
-using namespace pybind11::literals;
 using namespace nfisac;
+
+void bind_gridless(py::module_& module);
 
 namespace {
 
-template <typename T>
-using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
-using Shape = std::vector<py::ssize_t>;
 using Triple = std::array<double, 3>;
-
-//! Checks every axis but the first, and returns the length of that.
-py::ssize_t rows(const py::array& array, const char* name, const Shape& row_shape)
-{
-    if (array.ndim() > 0 && Shape(array.shape() + 1, array.shape() + array.ndim()) == row_shape)
-        return array.shape(0);
-    std::string wanted = "(n";
-    for (const py::ssize_t length : row_shape)
-        wanted += ", " + std::to_string(length);
-    throw py::value_error(
-        py::str("{} must have the shape {}), not {}").format(name, wanted, array.attr("shape")));
-}
-
-//! An array of this shape, filled without the GIL.
-template <typename T, typename Fill>
-Array<T> filled(const Shape& shape, Fill fill)
-{
-    Array<T> array(shape);
-    T* const values = array.mutable_data();
-    {
-        py::gil_scoped_release released;
-        fill(values);
-    }
-    return array;
-}
 
 Points points(const Array<double>& array)
 {
@@ -159,16 +129,19 @@ Array<float> focus_on(const Array<double>& antennas, double frequency,
 }
 
 //! From [symbols, subcarriers, antennas] to [bins, symbols, antennas]. See ArrayFft.
-Array<Sample> compress_range(const Array<Sample>& echoes, py::ssize_t first, const Array<Sample>& before, const Array<Sample>& after)
+Array<Sample> compress_range(const Array<Sample>& echoes, py::ssize_t first,
+                             const Array<Sample>& before, const Array<Sample>& after)
 {
     const py::ssize_t subcarriers = echoes.shape(1), antennas = echoes.shape(2);
     const py::ssize_t symbols = rows(echoes, "the echoes", {subcarriers, antennas});
     if (first < 0 || first + before.size() > subcarriers)
         throw py::value_error("the window must lie within the subcarriers");
-    ArrayFft fft(antennas, +1, {before.data(), before.data() + before.size()}, {after.data(), after.data() + after.size()});
+    ArrayFft fft(antennas, +1, {before.data(), before.data() + before.size()},
+                 {after.data(), after.data() + after.size()});
     return filled<Sample>({after.size(), symbols, antennas}, [&](Sample* out) {
         for (py::ssize_t symbol = 0; symbol < symbols; ++symbol)
-            fft.run(echoes.data() + (symbol * subcarriers + first) * antennas, out + symbol * antennas, symbols * antennas);
+            fft.run(echoes.data() + (symbol * subcarriers + first) * antennas,
+                    out + symbol * antennas, symbols * antennas);
     });
 }
 
@@ -180,7 +153,8 @@ Array<float> filter_bank(const Array<Sample>& filters, const Array<Sample>& snap
     const py::ssize_t count = rows(filters, "the filters", {taps});
     return filled<float>({runs, count}, [&](float* out) {
         for (py::ssize_t run = 0; run < runs; ++run)
-            filter_powers(filters.data(), count, taps, snapshots.data() + run * taps * antennas, antennas, out + run * count);
+            filter_powers(filters.data(), count, taps, snapshots.data() + run * taps * antennas,
+                          antennas, out + run * count);
     });
 }
 
@@ -190,6 +164,7 @@ PYBIND11_MODULE(_kernels, module)
 {
     bind_world(module);
     bind_propagator(module);
+    bind_gridless(module);
     module.def("convert_symbols", convert_symbols);
     module.def("combine", combine);
     module.def("compress_range", compress_range);

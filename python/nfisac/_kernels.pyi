@@ -5,7 +5,7 @@ from enum import Enum
 
 from numpy.typing import ArrayLike
 
-from nfisac.aliases import Complex, Real
+from nfisac.aliases import Complex, Real, Values
 
 class Domain(Enum):
     frequency = 0
@@ -49,6 +49,13 @@ class Propagator:
     def move(
         self, name: str, position: ArrayLike | None, velocity: ArrayLike | None, at_item: int, /
     ) -> None: ...
+
+class GridlessEstimator:
+    def __init__(self, coordinates: Real, steps: Real, tones: Real, tone_step: float) -> None: ...
+    def estimate(
+        self, channels: Complex, variances: Real, targets: Real, /
+    ) -> dict[str, Values]: ...
+    def antenna_gains(self) -> Complex: ...
 
 def convert_symbols(
     symbols: Complex, to: Domain, subcarriers: int, cyclic_prefix: int, /

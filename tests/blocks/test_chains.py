@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 from gnuradio import blocks, gr
-from graphs import link, through
-from scenes import NOISY, gaussian, polar, small_street, street
 from scipy.special import erfc
 
 import nfisac.blocks
+from graphs import link, through
 from nfisac.blocks.simulation import Simulation
 from nfisac.link.frame import Uplink
 from nfisac.results.report import summary
+from scenes import NOISY, gaussian, polar, small_street, street
 
 random_bytes = np.random.default_rng(0).bytes
 THREE_USERS = [{"position": polar(15, angle)} for angle in (-30, 0, 40)]

@@ -6,12 +6,12 @@ import weakref
 import numpy as np
 import pytest
 from gnuradio import blocks, gr
-from graphs import through
-from scenes import gaussian, small_street
-from toy_models import write_gain_model
 
 import nfisac.blocks
+from graphs import through
 from nfisac.errors import FlowgraphError, InputError
+from scenes import gaussian, small_street
+from toy_models import write_gain_model
 
 SNAPSHOT = 32 * gr.sizeof_gr_complex
 

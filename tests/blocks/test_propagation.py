@@ -1,13 +1,13 @@
 import numpy as np
 import pmt
 import pytest
-from closed_form import error_db
 from gnuradio import blocks, digital, gr
-from graphs import through
-from scenes import NOISY, gaussian, small_street, street, ula
 
 import nfisac
 import nfisac.blocks
+from closed_form import error_db
+from graphs import through
+from scenes import NOISY, gaussian, small_street, street, ula
 
 
 def tag(offset):

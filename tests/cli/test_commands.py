@@ -3,6 +3,7 @@ import re
 
 import numpy as np
 import pytest
+
 from closed_form import channel_paths, echo_paths, error_db, response
 from scenes import NOISY, STREET_FILE, gaussian, small_street, ula
 from toy_models import write_gain_model

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from scenes import gaussian
 
 import nfisac
 from nfisac.errors import InputError
+from scenes import gaussian
 
 GOOD = {
     "channels": gaussian(4, 1, 5),

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from closed_form import C, error_db
-from scenes import gaussian, polar, small_street, street
 
 import nfisac
+from closed_form import C, error_db
 from nfisac.errors import InputError, ModelError
 from nfisac.estimation.estimator import Observations
+from scenes import gaussian, polar, small_street, street
 
 ANTENNAS = street().rx_antennas
 

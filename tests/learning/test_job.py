@@ -3,13 +3,13 @@ import sys
 
 import pytest
 import torch
-from scenes import small_street, ula
 
 import nfisac
 from nfisac.errors import InputError
 from nfisac.learning import trainer
 from nfisac.learning.cat_cenet import CatCeNet
 from nfisac.learning.job import Job
+from scenes import small_street, ula
 
 SCENE = small_street(station={"rx": ula(16)})
 

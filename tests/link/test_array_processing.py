@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from closed_form import error_db
-from scenes import gaussian
 
+from closed_form import error_db
 from nfisac.link.array_processing import combine, demodulate, modulate
+from scenes import gaussian
 
 
 @pytest.mark.parametrize(("count", "prefix", "antennas"), [(64, 16, 1), (75, 9, 37), (1, 0, 70)])

@@ -2,10 +2,10 @@ import itertools
 
 import numpy as np
 import pytest
-from scenes import gaussian
 
 from nfisac.link.modulation import Qam
 from nfisac.link.tracking import track
+from scenes import gaussian
 
 each_order = pytest.mark.parametrize("bits", [2, 4, 6, 8])
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from scenes import gaussian, small_street
-from toy_models import write_gain_model
 
 import nfisac
 from nfisac.errors import ModelError
 from nfisac.estimation.estimator import Observations
+from scenes import gaussian, small_street
+from toy_models import write_gain_model
 
 SCENE = small_street()
 

@@ -2,11 +2,11 @@ import re
 
 import numpy as np
 import pytest
-from scenes import NOISY, STREET_FILE, street
 
 import nfisac
 from nfisac.errors import InputError
 from nfisac.scene.arrays import rayleigh_distance
+from scenes import NOISY, STREET_FILE, street
 
 CUSTOM = "carrier: 3e9\nstation: {rx: {type: custom, positions: array.csv}}"
 

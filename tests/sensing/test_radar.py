@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from closed_form import echo_paths, response, tone_grid
-from scenes import gaussian, polar, small_street, street, ula
 
 import nfisac
+from closed_form import echo_paths, response, tone_grid
 from nfisac.link.array_processing import demodulate, modulate
 from nfisac.sensing import cfar
 from nfisac.sensing.probe import probe
 from nfisac.sensing.range_doppler import DopplerTransform, RangeTransform
+from scenes import gaussian, polar, small_street, street, ula
 
 
 def echoes(scene, domain="frequency"):

@@ -14,7 +14,6 @@ from nfisac.benchmarks.timing import Job, rates
 from nfisac.blocks import channel, echo
 from nfisac.scene import Scene
 
-
 Peer = Callable[[Scene], Job]
 
 # Where a peer is faster at an easier job, that is shown too.

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from nfisac.aliases import Real
-from nfisac.results.outcome import Outcome, UserOutcome
+from nfisac.results.outcome import Outcome
 from nfisac.scene.bodies import Body
 
 STYLE = {

@@ -12,6 +12,7 @@ from nfisac.scene.positions import read_positions
 from nfisac.scene.record import LowerCase, Record, Vector
 
 MOST_ANTENNAS = 65_536
+FLAT = 0.01  # wavelengths; an array thinner than this has no extent that way
 
 Count = Annotated[int, Field(ge=1, le=MOST_ANTENNAS)]
 Spacing = Annotated[float, Field(gt=0, le=1e3)]
@@ -75,6 +76,13 @@ def aperture(antennas: Real) -> float:
 def rayleigh_distance(antennas: Real, wavelength: float) -> float:
     """Range in metres inside which a plane wave errs by more than π/8 across the array."""
     return 2 * aperture(antennas) ** 2 / wavelength
+
+
+def front(spanned: Real) -> Real:
+    """The way that a line or a plane with these axes faces: towards +x, or else +y or +z."""
+    across = np.eye(3) - spanned.T @ spanned
+    first = next(axis for axis in across if np.linalg.norm(axis) > 0.1)
+    return first / np.linalg.norm(first)
 
 
 def _line(elements: int, axis: str) -> Real:

@@ -5,9 +5,8 @@ import numpy as np
 from nfisac import _kernels
 from nfisac.aliases import Complex, Real
 from nfisac.errors import InputError
-from nfisac.scene.arrays import aperture
+from nfisac.scene.arrays import FLAT, aperture, front
 
-FLAT = 0.01  # wavelengths; an array thinner than this has no extent that way
 MOST_DIRECTIONS = 4_000_000
 MOST_RINGS = 48
 RING_STEP = 1.5  # radians of curvature at the array's edge, between rings
@@ -33,7 +32,7 @@ class Aperture:
         principal = np.linalg.eigh(offsets.T @ offsets)[1].T
         extents = np.ptp(offsets @ principal.T, axis=0)
         spanned = extents > FLAT * wavelength
-        self._front = None if spanned.all() else _front(principal[spanned])
+        self._front = None if spanned.all() else front(principal[spanned])
         self.axes = (
             principal if self._front is None else np.vstack([principal[spanned], self._front])
         )
@@ -74,12 +73,6 @@ class Aperture:
         curvature = np.pi * self.size**2 / (2 * self.wavelength) * (near - far)
         count = int(np.clip(np.ceil(curvature / RING_STEP), 1, MOST_RINGS))
         return 1 / (far + (near - far) * (np.arange(count) + 0.5) / count)
-
-
-def _front(spanned: Real) -> Real:
-    across = np.eye(3) - spanned.T @ spanned
-    first = next(axis for axis in across if np.linalg.norm(axis) > 0.1)
-    return first / np.linalg.norm(first)
 
 
 def _directions(extents: Real) -> Real:

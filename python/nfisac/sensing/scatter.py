@@ -1,7 +1,5 @@
 """One frame, split into the points found so far and what they leave unexplained."""
 
-import numpy as np
-
 from nfisac.aliases import Complex
 from nfisac.sensing import cfar
 from nfisac.sensing.point_echo import PointEcho
