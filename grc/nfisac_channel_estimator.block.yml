@@ -11,12 +11,13 @@ parameters:
 - id: method
   label: Method
   dtype: enum
-  options: [best, cat-cenet, ls, perfect, onnx]
-  option_labels: [Best that fits, CAT-CENet, Least squares, Perfect, ONNX file]
+  options: [best, gridless, ls, lmmse, p-somp, cat-cenet, mat-cenet, mia-gan, score, own, perfect]
+  option_labels: [Best that fits, Gridless, Least squares, LMMSE, P-SOMP, CAT-CENet, MAT-CENet,
+    MIA-GAN, Score network, Your own, Perfect]
 - id: model
-  label: Model
+  label: ONNX file or module:function
   dtype: file_open
-  hide: ${ 'none' if method == 'onnx' else 'all' }
+  hide: ${ 'none' if method == 'own' else 'all' }
 - id: truth
   label: Channel block's ID
   dtype: name
@@ -45,16 +46,19 @@ outputs:
   domain: stream
   dtype: complex
   vlen: ${ len(scene.rx_antennas) }
+- id: paths
+  domain: message
+  optional: true
 
 asserts:
 - ${ len(scene.users) > 0 }
-- ${ method != 'onnx' or model.lower().endswith('.onnx') }
+- ${ method != 'own' or len(model) > 0 }
 
 templates:
   imports: import nfisac.blocks
   make: >-
     nfisac.blocks.channel_estimator(${scene},
-    ${ {'best': None, 'onnx': model}.get(method, repr(method)) }, sensing=${sensing}${
+    ${ {'best': None, 'own': model}.get(method, repr(method)) }, sensing=${sensing}${
     ', truth=self.' + str(truth) if method == 'perfect' else '' })
 
 documentation: |-
@@ -63,6 +67,10 @@ documentation: |-
   It outputs one vector for each user on each used subcarrier, and tags each frame with its noise variance.
 
   Use sensed targets: adds an input for the Radar Detector. Frame n waits for the targets of frame n.
+
+  'paths' gives the paths that the gridless method found, for each frame and user.
+
+  MAT-CENet, MIA-GAN and the score network need weights from 'nfisac train'.
 
   Perfect reads the true channel from a Near-Field Channel block, which must be set to uplink bursts only.
 

@@ -72,6 +72,9 @@ public:
     PathEstimate estimate(const Sample* observed, double noise_variance,
                           const std::vector<Target>& targets, Sample* estimate);
 
+    //! Holds its calibration and its map of places, so that it may see an observation again.
+    void settle();
+
     //! Each antenna's complex gain, as learned so far.
     Eigen::VectorXcf antenna_gains() const;
 

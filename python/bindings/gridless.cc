@@ -104,6 +104,12 @@ void bind_gridless(py::module_& module)
     py::class_<Estimator>(module, "GridlessEstimator")
         .def(py::init(&make), "coordinates"_a, "steps"_a, "tones"_a, "tone_step"_a)
         .def("estimate", estimate)
+        .def("settle",
+             [](Estimator& self) {
+                 const py::gil_scoped_release released;
+                 const std::lock_guard lock(self.mutex);
+                 self.settle();
+             })
         .def("antenna_gains", [](Estimator& self) {
             return filled<Sample>({self.antennas}, [&](Sample* out) {
                 const std::lock_guard lock(self.mutex);

@@ -1,4 +1,5 @@
 import numpy as np
+import pmt
 import pytest
 from gnuradio import blocks, gr
 from scipy.special import erfc
@@ -6,6 +7,7 @@ from scipy.special import erfc
 import nfisac.blocks
 from graphs import link, through
 from nfisac.blocks.simulation import Simulation
+from nfisac.estimation.estimator import Observations
 from nfisac.link.frame import Uplink
 from nfisac.results.report import summary
 from scenes import NOISY, gaussian, polar, small_street, street
@@ -72,9 +74,7 @@ def test_each_frame_is_estimated_with_its_own_targets():
         station={"position": [-5, 0, 0], "rx": {"type": "ula", "elements": 32}},
     )
     seen, estimator = [], nfisac.blocks.channel_estimator(scene, "ls", sensing=True)
-    estimator._estimator = lambda observations: (
-        seen.extend(observations.targets) or observations.channels
-    )
+    estimator._estimators = [lambda given: seen.extend(given.targets) or given.channels]
     graph, frames = gr.top_block(), blocks.vector_source_c(gaussian(4 * 8 * 128 * 32), False, 32)
     radar = (
         nfisac.blocks.probe_source(scene, 4),
@@ -95,3 +95,33 @@ def test_a_frame_cut_off_is_reported(capfd):
     assert len(channels) == 2 * 102
     assert [tag.offset for tag in tags if str(tag.key) == "frame"] == [0, 102]
     assert "cut off after 50 of its 1024 items" in "".join(capfd.readouterr())
+
+
+def test_the_default_estimator_is_as_good_as_a_perfect_one_at_a_ber_of_1e_3():
+    scene = nfisac.load_scene(nfisac.DEMO_SCENE).model_copy(update={"snr_db": 6})
+    default, perfect = (
+        Simulation(scene, 3, estimator=name).complete().users[1].summary()
+        for name in (None, "perfect")
+    )
+    assert 3e-4 < perfect["uncoded_ber"] < 3e-3
+    assert default["uncoded_ber"] < 1.15 * perfect["uncoded_ber"]  # about 0.1 dB
+
+
+@pytest.mark.parametrize("most", [3, 10_000_000])
+def test_the_snapshot_block_estimates_as_python_does_and_reports_paths(most):
+    scene, graph = small_street(users=THREE_USERS[:1]), gr.top_block()
+    noisy = nfisac.Channel(scene, normalize=True).response(0, 40)[..., 0] + 0.1 * gaussian(40, 32)
+    block = nfisac.blocks.snapshot_estimator(
+        scene.rx_antennas, scene.frequencies[:4], noise_variance=0.01
+    )
+    sink, messages = blocks.vector_sink_c(32), blocks.message_debug()
+    graph.connect(blocks.vector_source_c(noisy.ravel(), False, 32), block, sink)
+    graph.msg_connect(block, "paths", messages, "store")
+    nfisac.blocks.run(graph, most)
+
+    estimator = nfisac.make_estimator(None, scene.rx_antennas, scene.frequencies[:4])
+    expected = estimator(Observations(noisy.reshape(10, 4, 32), np.full(10, 0.01)))
+    np.testing.assert_array_equal(sink.data(), expected.ravel())
+    last = pmt.to_python(messages.get_message(9))
+    assert last["frame"] == 9
+    assert last["paths"][0]["direction"] == pytest.approx(polar(1, -30), abs=1e-3)

@@ -124,4 +124,5 @@ def test_doctor_passes_here_and_explains_a_broken_install(nfisac_command, tmp_pa
 
 def test_bench_measures_every_case(nfisac_command):
     table = nfisac_command("bench", "--seconds", 0.001, "--rounds", 1)
+    assert re.search(r"gridless, in its block +\| [1-9]", table)
     assert len(re.findall(r"^\| (channel|echo), \w+ +\| \d+ +\| \d+ +\| \d+ ", table, re.M)) == 6

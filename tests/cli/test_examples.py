@@ -33,6 +33,8 @@ def test_the_blocks_that_no_example_uses_compile_and_run(nfisac_command, tmp_pat
         ("modulator", "nfisac_ofdm_modulator", {}),
         ("demodulator", "nfisac_ofdm_demodulator", {}),
         ("combiner", "nfisac_mmse_combiner", {}),
+        ("snapshots", "nfisac_snapshot_estimator", {"method": "ls"}),
+        ("channels", "blocks_null_sink", {"type": "complex", "vlen": "256"}),
         ("symbols", "blocks_null_sink", {"type": "complex", "vlen": "2"}),
         ("variances", "blocks_null_sink", {"type": "float", "vlen": "2"}),
     ]:
@@ -43,7 +45,8 @@ def test_the_blocks_that_no_example_uses_compile_and_run(nfisac_command, tmp_pat
     added = (
         "transmitter 0 modulator 0, modulator 0 channel 0, channel 0 demodulator 0, "
         "demodulator 0 estimator 0, demodulator 0 receiver 0, demodulator 0 combiner 0, "
-        "estimator 0 combiner 1, combiner 0 symbols 0, combiner 1 variances 0"
+        "estimator 0 combiner 1, combiner 0 symbols 0, combiner 1 variances 0, "
+        "estimator 0 snapshots 0, snapshots 0 channels 0"
     )
     graph["connections"] = kept + [ends.split() for ends in added.split(",")]
     (tmp_path / "time.grc").write_text(yaml.safe_dump(graph))

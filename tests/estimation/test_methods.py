@@ -71,7 +71,10 @@ def test_a_noiseless_or_empty_channel_is_left_alone(cat_cenet, subcarriers):
 
 def test_only_the_default_falls_back():
     antennas = small_street().rx_antennas
-    assert nfisac.make_estimator(None, antennas, 30e9).name == "ls"
+    assert nfisac.make_estimator(None, antennas, 30e9).name == "gridless"
+    assert nfisac.make_estimator(None, antennas[:1], 30e9).name == "ls"
+    with pytest.raises(ModelError, match="antennas that lie apart"):
+        nfisac.make_estimator("gridless", antennas[:1], 30e9)
     with pytest.raises(ModelError, match="it is for 256 antennas, and this array has 32"):
         nfisac.make_estimator("cat-cenet", antennas, 30e9)
     with pytest.raises(InputError, match="did you mean 'cat-cenet'"):

@@ -167,6 +167,18 @@ std::vector<Cell> BeamSearch::cells_above(double threshold, std::size_t most) co
     return cells;
 }
 
+Cell BeamSearch::best_around(const Place& place) const
+{
+    const int middle = grid_.nearest_bin(place);
+    const int ring = std::min(grid_.nearest_ring(place), rings_scanned_ - 1);
+    Cell best{middle, ring, -INFINITY, 0};
+    for (int other = std::max(ring - 2, 0); other < std::min(ring + 3, rings_scanned_); ++other)
+        for (int offset = -4; offset <= 4; ++offset)
+            best = std::min(best, cell((middle + offset + 4 * grid_.bins) % grid_.bins, other),
+                            is_better);
+    return best;
+}
+
 double BeamSearch::excess_around(const Place& place, int beams) const
 {
     const double bins_per_beam = static_cast<double>(grid_.bins) / grid_.geometry.antennas;

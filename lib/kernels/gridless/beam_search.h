@@ -29,6 +29,9 @@ public:
     //! Up to so many of the best cells above `threshold`.
     std::vector<Cell> cells_above(double threshold, std::size_t most) const;
 
+    //! The best cell that could be another path within a place's own beam, on a line.
+    Cell best_around(const Place& place) const;
+
     //! On a place's ring and within so many beams of it, the energy beyond that of noise.
     double excess_around(const Place& place, int beams) const;
 

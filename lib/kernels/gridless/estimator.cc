@@ -11,6 +11,7 @@ namespace {
 constexpr int fewest_cluster_antennas = 48;
 constexpr double least_roughness = 1, most_roughness = 50;
 constexpr double least_structure = 0.25; // far above the rate of false paths
+constexpr double certain_energy = 40;    // over the floor
 constexpr int refresh_interval = 32;
 
 const Sampling& checked(const Sampling& sampling)
@@ -48,25 +49,29 @@ public:
         pursuit_.run({power, noise_variance, other_paths});
         take_posterior_mean(grid_, pursuit_, targets, other_paths, fit_, beliefs_);
 
-        PathEstimate result{{fit_.paths.begin(), fit_.paths.end()},
-                            pursuit_.floor() * power,
-                            {},
-                            beliefs_.roughness.value};
-        mark_clusters(result);
+        PathEstimate result{
+            {fit_.paths.begin(), fit_.paths.end()}, 0, {}, beliefs_.roughness.value};
+        // What is left around the clusters is not white.
+        const double clustered = mark_clusters(result) *
+                                 std::max(result.roughness - least_roughness, 0.0) *
+                                 pursuit_.noise();
+        const double white =
+            std::max(fit_.residual_energy() - clustered, fit_.residual_energy() / 2);
+        result.floor = pursuit_.floor(fit_.residual_energy() - white) * power;
         for (PointPath& path : result.paths)
             path.gain *= std::sqrt(power);
-        // A white channel cannot be told from noise.
-        if (!std::isnan(noise_variance) || !fit_.paths.empty() ||
-            beliefs_.structure.value > least_structure) {
+        if (!std::isnan(noise_variance) || shows_structure()) {
             for (std::size_t tone = 0; tone < static_cast<std::size_t>(geometry_.tone_count);
                  ++tone)
                 join(fit_.residual().from(tone), geometry_.antennas, -std::sqrt(power),
                      out + tone * geometry_.antennas);
             estimate += in;
         }
-        learn(power, noise_variance);
+        learn(white * power, noise_variance);
         return result;
     }
+
+    bool is_settled = false;
 
     const Calibration& calibration() const { return beliefs_.calibration; }
 
@@ -78,16 +83,28 @@ private:
         return parts.cast<double>().squaredNorm() / geometry_.values;
     }
 
-    //! A cluster is centred on each path that has no stronger centre beside it.
-    void mark_clusters(PathEstimate& result)
+    //! A white channel cannot be told from noise, and noise now and then passes for a path.
+    bool shows_structure() const
+    {
+        const auto is_certain = [&](const PointPath& path) {
+            return fit_.energy(path) > certain_energy * pursuit_.noise();
+        };
+        return beliefs_.structure.value > least_structure ||
+               std::any_of(fit_.paths.begin(), fit_.paths.end(), is_certain);
+    }
+
+    //! A cluster is centred on each path that has no stronger centre beside it. Returns how many
+    //! there are.
+    int mark_clusters(PathEstimate& result)
     {
         if (geometry_.is_wideband() || !grid_.is_filled_line ||
             geometry_.antennas < fewest_cluster_antennas)
-            return;
+            return 0;
+        int count = 0;
         const auto is_weaker = [&](const PointPath& a, const PointPath& b) {
             return fit_.energy(a) < fit_.energy(b);
         };
-        for (std::vector<PointPath> left = result.paths; !left.empty();) {
+        for (std::vector<PointPath> left = result.paths; !left.empty(); ++count) {
             const PointPath centre = *std::max_element(left.begin(), left.end(), is_weaker);
             const auto members =
                 std::remove_if(left.begin(), left.end(), [&](const PointPath& path) {
@@ -103,15 +120,16 @@ private:
                      &*(result.clusters.end() - geometry_.antennas));
             }
         }
+        return count;
     }
 
-    void learn(double power, double noise_variance)
+    void learn(double white_energy, double noise_variance)
     {
-        const double left =
-            std::max(fit_.residual_energy(), 1e-14) / geometry_.freedom(fit_.paths.size());
-        beliefs_.floors.learn(left * power, noise_variance);
-        if (++channels_ % refresh_interval == 0 || channels_ < refresh_interval / 2 ||
-            geometry_.is_wideband()) {
+        beliefs_.floors.learn(white_energy / geometry_.freedom(fit_.paths.size()) + 1e-300,
+                              noise_variance);
+        const bool is_due = ++channels_ % refresh_interval == 0 ||
+                            channels_ < refresh_interval / 2 || geometry_.is_wideband();
+        if (is_due && !is_settled) {
             beliefs_.places.refresh();
             beliefs_.calibration.refresh();
         }
@@ -138,6 +156,8 @@ PathEstimate GridlessEstimator::estimate(const Sample* observed, double noise_va
 {
     return stages_->estimate(observed, noise_variance, targets, estimate);
 }
+
+void GridlessEstimator::settle() { stages_->is_settled = true; }
 
 Eigen::VectorXcf GridlessEstimator::antenna_gains() const { return stages_->calibration().gains(); }
 

@@ -7,6 +7,8 @@ constexpr int curvature_tones = 48;
 constexpr int most_steps = 12;
 constexpr double least_damping = 1e-6; // above the rounding of a float
 constexpr double first_damping = 1e-2;
+// The observation has unit power. This only keeps two paths in one beam from growing to cancel.
+constexpr double gain_precision = 0.5;
 
 //! In the golden ratio's sequence, whose gaps no two delays can share.
 std::vector<bool> scattered(int among, int count)
@@ -105,7 +107,7 @@ void PathFit::find_gradient()
 }
 
 //! The negative logarithm of the posterior.
-double PathFit::misfit(double noise, double gain_precision) const
+double PathFit::misfit(double noise) const
 {
     double sum = residual_energy_ / noise;
     for (const Candidate& path : paths)
@@ -115,11 +117,27 @@ double PathFit::misfit(double noise, double gain_precision) const
     return sum;
 }
 
-void PathFit::refine(double noise, double tolerance)
+double PathFit::refine(double noise, double tolerance)
 {
     evaluate();
-    // The observation has unit power. This only keeps two paths in one beam from growing to cancel.
-    constexpr double gain_precision = 0.5;
+    descend(noise, tolerance);
+    return misfit(noise);
+}
+
+bool PathFit::try_adding(const Candidate& path, double least_gain, double noise, double tolerance)
+{
+    const std::vector<Candidate> earlier = paths;
+    const double before = misfit(noise);
+    paths.push_back(path);
+    if (before - refine(noise, tolerance) > least_gain)
+        return true;
+    paths = earlier;
+    refine(noise, INFINITY);
+    return false;
+}
+
+void PathFit::descend(double noise, double tolerance)
+{
     const int stride = geometry_.parameters, parts = geometry_.axes + 1;
     double damping = least_damping;
     for (int steps = 0; !paths.empty(); ++steps) {
@@ -140,11 +158,11 @@ void PathFit::refine(double noise, double tolerance)
         if (steps == most_steps || (solved && !(step.dot(slope) / 2 > tolerance)))
             return;
 
-        const double before = misfit(noise, gain_precision);
+        const double before = misfit(noise);
         const std::vector<Candidate> earlier = paths;
         if (solved)
             take(step);
-        if (solved && misfit(noise, gain_precision) < before) {
+        if (solved && misfit(noise) < before) {
             damping = std::max(damping / 10, least_damping);
         } else {
             paths = earlier;
@@ -161,8 +179,9 @@ void PathFit::take(const Eigen::VectorXd& step)
         const auto own = step.segment(i * geometry_.parameters, geometry_.parameters);
         // A change of curvature turns the gain too, and a straight step would also stretch it.
         const std::complex<double> change = std::complex(own[0], own[1]) / paths[i].gain;
-        paths[i].gain *= std::abs(change) < 1 ? (1 + change.real()) * std::polar(1.0, change.imag())
-                                              : 1.0 + change;
+        const std::complex<double> half_turn(1, change.imag() / 2);
+        const std::complex<double> turn = half_turn * half_turn / std::norm(half_turn);
+        paths[i].gain *= std::norm(change) < 1 ? (1 + change.real()) * turn : 1.0 + change;
         paths[i].place += own.segment(2, parts);
         paths[i].delay += geometry_.is_wideband() ? own[2 + parts] : 0;
     }
@@ -198,6 +217,15 @@ void PathFit::subtract(const PointPath& path)
         propagate_to(tone, path, spare_);
         residual_energy_ += add_wave(spare_, Sample(-path.gain), residual_.rows().from(tone));
     }
+}
+
+void PathFit::soften(int path, const Eigen::ArrayXf& chances)
+{
+    Shape& shape = shapes_[path];
+    auto reach = Eigen::ArrayXf::Map(shape.reach.data(), chances.size());
+    reach -= chances;
+    residual_energy_ = add_wave(shape, Sample(paths[path].gain), residual_.rows());
+    reach += chances;
 }
 
 Rows PathFit::response(const PointPath& path)

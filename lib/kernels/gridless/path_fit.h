@@ -27,9 +27,13 @@ public:
 
     /*!
      * Moves all paths to the nearest peak of their posterior, by damped Gauss-Newton steps.
-     * It stops when a step would add less than `tolerance` to its logarithm.
+     * It stops when a step would add less than `tolerance` to its logarithm, and returns the
+     * negative of that logarithm.
      */
-    void refine(double noise, double tolerance);
+    double refine(double noise, double tolerance);
+
+    //! Keeps a further path if, after refining, it has raised that logarithm by `least_gain`.
+    bool try_adding(const Candidate& path, double least_gain, double noise, double tolerance);
 
     //! Of a path's place, after `refine`.
     Eigen::MatrixXd covariance(int path) const;
@@ -46,6 +50,9 @@ public:
     //! Takes a path out of the residual, without adding it to `paths`.
     void subtract(const PointPath& path);
 
+    //! On a single tone, weighs a fitted path by the chance that it reaches each antenna.
+    void soften(int path, const Eigen::ArrayXf& chances);
+
     //! At unit gain, on the first tone.
     Rows response(const PointPath& path);
 
@@ -60,7 +67,8 @@ private:
     void propagate_to(int tone, const PointPath& path, Shape& shape) const;
     float ratio(int tone) const { return 1 + geometry_.tones[tone] * geometry_.tone_step; }
     void find_gradient();
-    double misfit(double noise, double gain_precision) const;
+    void descend(double noise, double tolerance);
+    double misfit(double noise) const;
     void take(const Eigen::VectorXd& step);
 
     const Geometry& geometry_;

@@ -1,12 +1,16 @@
 #include "posterior.h"
+#include "visibility.h"
 
 namespace nfisac::gridless {
 namespace {
 
 constexpr double faint_odds = 0.004; // at which a cell is worth any weight
 constexpr std::size_t most_faint_cells = 192;
-constexpr double tolerance = 0.02;  // of the last fit, in the logarithm of the posterior
-constexpr double negligible = 1e-3; // of the noise: a smaller change is not made
+constexpr double tolerance = 0.02; // of the last fit, in the logarithm of the posterior
+// A path within so many beams hides a target's. The cost is the logarithm of the Occam factor.
+constexpr double hiding_beams = 1.5, hidden_path_cost = 4;
+constexpr double common_edges = 0.1; // a chance at which even a whole path may have one
+constexpr double negligible = 1e-3;  // of the noise: a smaller change is not made
 
 //! A path that may be there, too weak to be fitted.
 struct Faint {
@@ -20,10 +24,15 @@ struct Posterior {
     void take_mean()
     {
         list_faint_cells();
+        std::vector<int> unmatched;
         for (std::size_t target = 0; target < targets.size(); ++target)
-            place(target);
+            if (!match(target))
+                unmatched.push_back(target);
         fit.refine(noise, tolerance);
+        for (const int target : unmatched)
+            look_at(target);
         learn_from_paths();
+        soften_edges();
         add_faint_paths();
         shrink_fitted_paths();
         beliefs.strengths.learn(counts, faint_energy);
@@ -38,23 +47,42 @@ struct Posterior {
                     {pursuit.candidate(cell), cell.ring, pursuit.log_odds(cell.log_share)});
     }
 
-    //! A target is the source of a path already found, or else perhaps of a faint one.
-    void place(int index)
+    //! Pins the path that comes from a target. Returns false if there may yet be an unseen one.
+    bool match(int index)
     {
         const Target& target = targets[index];
         const SensingPrior::Match match =
             beliefs.sensing.match(geometry, target, fit, beliefs.places, other_paths);
-        const bool is_found = match.chances.sum() > 0.5;
-        const double odds = beliefs.sensing.odds_in_beam(geometry, target).sum();
-        if (is_found) {
+        if (match.chances.sum() > 0.5) {
             fit.paths[match.path].target = index;
-            SensingPrior::pin(geometry, target, match, fit.paths[match.path]);
+            SensingPrior::pin(geometry, target, match.chances, fit.paths[match.path]);
+        } else if (!geometry.is_wideband() &&
+                   beliefs.sensing.odds_in_beam(geometry, target).any()) {
+            return false;
         }
-        if (is_found || geometry.is_wideband() || odds == 0)
-            return beliefs.sensing.learn(match.chances);
-        faint.push_back({pursuit.candidate(target.place),
-                         grid.rings ? grid.nearest_ring(target.place) : 0, std::log(odds)});
-        faint.back().path.target = index;
+        beliefs.sensing.learn(match.chances);
+        return true;
+    }
+
+    //! A path from the target may be hidden in another's beam, or else be faint.
+    void look_at(int index)
+    {
+        const Target& target = targets[index];
+        const SensingPrior::Factors odds = beliefs.sensing.odds_in_beam(geometry, target);
+        Candidate path = pursuit.candidate(target.place);
+        path.target = index;
+        const auto hides_it = [&](const Candidate& other) {
+            return geometry.beams(other.place, path.place) < hiding_beams;
+        };
+        if (std::any_of(fit.paths.begin(), fit.paths.end(), hides_it)) {
+            path.gain = fit.best_gain(path);
+            SensingPrior::pin(geometry, target, odds, path);
+            const double least_gain = hidden_path_cost - std::log(odds.sum());
+            if (fit.try_adding(path, least_gain, noise, tolerance))
+                return beliefs.sensing.learn(odds / odds.sum());
+        }
+        faint.push_back(
+            {path, grid.rings ? grid.nearest_ring(target.place) : 0, std::log(odds.sum())});
     }
 
     void learn_from_paths()
@@ -66,6 +94,16 @@ struct Posterior {
             beliefs.edge_chance.add(geometry.edges(path.begin, path.end) / 2.0);
         }
         beliefs.structure.add(!fit.paths.empty());
+    }
+
+    //! Many tones leave no doubt where an edge is.
+    void soften_edges()
+    {
+        const double chance = std::max(beliefs.edge_chance.value, 0.01);
+        for (std::size_t i = 0; i < fit.paths.size() && !geometry.is_wideband(); ++i)
+            if (const Candidate& path = fit.paths[i];
+                chance > common_edges || geometry.edges(path.begin, path.end))
+                fit.soften(i, reach_chances(geometry, path, fit.shape(i), noise, chance));
     }
 
     void add_faint_paths()

@@ -4,12 +4,20 @@
 namespace nfisac::gridless {
 namespace {
 
-constexpr double path_odds = 2;   // at which a cell becomes a path to be fitted
-constexpr double tolerance = 0.3; // of each fit, in the logarithm of the posterior
+constexpr double path_odds = 1.5;   // at which a cell becomes a path to be fitted
+constexpr double tolerance = 0.3;   // of each fit, in the logarithm of the posterior
+constexpr double rough_share = 0.1; // of the weakest new path, once there are more than a few
+constexpr std::size_t few_paths = 5;
 // Of the observation's energy. A float's rounding would pass for paths below it.
 constexpr double least_floor = 1e-8;
+// As shares of the energy that a new path needs: the leftover in a path's beam that earns a trial
+// of two paths there, and what that trial must then explain.
+constexpr double split_trial = 0.45, split_proof = 0.85;
 constexpr std::size_t delays_searched = 6;
-constexpr double most_narrowband_paths = 40, most_wideband_paths = 16;
+// A round finds paths at several delays. One that is still finding them after these is in diffuse
+// scattering, which the subcarriers' common components explain far more cheaply.
+constexpr std::size_t most_wideband_rounds = 7;
+constexpr double most_narrowband_paths = 40, most_wideband_paths = 32;
 
 template <typename Predicate>
 bool erase_if(std::vector<Candidate>& paths, Predicate predicate)
@@ -42,12 +50,21 @@ void Pursuit::run(const Setting& setting)
     typical_log_share_ = -std::log(std::max(1.0, 0.5 * grid_.bins * beliefs_.places.busy_rings()));
     least_energy_ = energy_for(path_odds);
 
-    for (std::size_t round = 0; round < 2 * most_paths_; ++round) {
+    const std::size_t rounds = geometry_.is_wideband() ? most_wideband_rounds : 2 * most_paths_;
+    for (std::size_t round = 0; round < rounds; ++round) {
         const std::vector<Candidate> found = search();
         const auto reshaped = with_new_reach(found);
-        if (found.empty() && !reshaped)
+        if (found.empty() && !reshaped) {
+            if (split_a_path())
+                continue;
             return;
+        }
         const double energy_before = fit_.residual_energy();
+        // While strong paths are still being found, the last digits of a fit do not matter.
+        double weakest = found.empty() ? 0 : INFINITY;
+        for (const Candidate& path : found)
+            weakest = std::min(weakest, fit_.energy(path) / noise_);
+        tolerance_ = std::max(tolerance, fit_.paths.size() < few_paths ? 0 : rough_share * weakest);
         adopt(joined(fit_.paths, found));
         if (reshaped) {
             // Two paths in one beam look much like one that stops short, until both are fitted.
@@ -113,6 +130,7 @@ std::vector<Candidate> Pursuit::search()
         if (score < score_for(least_energy_) || fit_.paths.size() + paths.size() == most_paths_)
             continue;
         path.gain = fit_.best_gain(path);
+        sharpen(path, cell);
         if (fit_.energy(path) > noise_)
             paths.push_back(path);
     }
@@ -140,6 +158,33 @@ std::vector<Pursuit::Peak> Pursuit::peaks(double noise)
     return all;
 }
 
+/*!
+ * Close to a line, a wave's curvature changes along it, and the search's parabola fits only a
+ * stretch. This tries the sphere that touches the parabola at each point of the line.
+ */
+void Pursuit::sharpen(Candidate& path, const Cell& cell)
+{
+    const double curvature = cell.ring * grid_.ring_step, radius = geometry_.extents[0] / 2;
+    const double cosine = grid_.direction(cell.bin)[0];
+    const double cubic_phase = pi * curvature * curvature * std::pow(radius, 3) *
+                               (std::abs(cosine) + 0.1) / (1.05 - cosine * cosine);
+    if (geometry_.axes > 1 || cubic_phase < 1.5)
+        return;
+    const int points = std::min(2 * cubic_phase + 2, 200.0);
+    for (int n = 0; n <= points; ++n) {
+        const double touching = radius * (2.0 * n / points - 1),
+                     seen = cosine - curvature * touching;
+        if (std::abs(seen) >= 1)
+            continue;
+        const double distance = (1 - seen * seen) / curvature, along = touching + distance * seen;
+        const double inverse = 1 / std::hypot(along, distance * std::sqrt(1 - seen * seen));
+        Candidate other = candidate(Place{{along * inverse, inverse}}, path.delay);
+        other.gain = fit_.best_gain(other);
+        if (std::norm(other.gain) > std::norm(path.gain))
+            path = other;
+    }
+}
+
 //! Whether a peak may be no more than the sidelobe of one at another delay.
 bool Pursuit::is_sidelobe(const Peak& peak, const Peak& of) const
 {
@@ -158,7 +203,7 @@ std::optional<std::vector<Candidate>> Pursuit::with_new_reach(std::vector<Candid
     std::optional<std::vector<Candidate>> paths;
     for (std::size_t i = 0; i < fit_.paths.size(); ++i) {
         const Candidate& path = fit_.paths[i];
-        const Run run = best_run(geometry_, path, fit_.shape(i));
+        const Run run = best_run(geometry_, path, fit_.shape(i), noise_);
         const int new_edges =
             geometry_.edges(run.begin, run.end) - geometry_.edges(path.begin, path.end);
         const auto is_beside = [&](const Candidate& other) {
@@ -180,16 +225,32 @@ std::optional<std::vector<Candidate>> Pursuit::with_new_reach(std::vector<Candid
     return paths ? std::optional(joined(*paths, found)) : std::nullopt;
 }
 
+//! A fit absorbs most of a second path in its beam, so a small leftover there is worth a trial.
+bool Pursuit::split_a_path()
+{
+    if (!grid_.is_filled_line || geometry_.is_wideband() || fit_.paths.size() == most_paths_)
+        return false;
+    Cell best{0, 0, 0, 0};
+    for (const Candidate& path : fit_.paths)
+        if (const Cell cell = beams_.best_around(path.place); cell.energy() > best.energy())
+            best = cell;
+    if (best.energy() < split_trial * least_energy_)
+        return false;
+    Candidate path = candidate(best);
+    path.gain = fit_.best_gain(path);
+    return fit_.try_adding(path, split_proof * least_energy_, noise_, tolerance / 3);
+}
+
 //! Fits these paths, and drops those that turn out too weak.
 void Pursuit::adopt(std::vector<Candidate> paths)
 {
     fit_.paths = std::move(paths);
     for (Candidate& path : fit_.paths)
         beliefs_.loosen(path);
-    fit_.refine(noise_, tolerance);
+    fit_.refine(noise_, tolerance_);
     const double least = 0.6 * least_energy_ * detection_floor();
     if (erase_if(fit_.paths, [&](const Candidate& path) { return !(fit_.energy(path) > least); }))
-        fit_.refine(noise_, tolerance);
+        fit_.refine(noise_, tolerance_);
 }
 
 //! The energy, over the noise, that paths and their edges must explain to be worth having.

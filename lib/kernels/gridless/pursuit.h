@@ -53,8 +53,10 @@ private:
     double detection_floor(double explained = 0, std::size_t further = 0) const;
     std::vector<Candidate> search();
     std::vector<Peak> peaks(double noise);
+    void sharpen(Candidate& path, const Cell& cell);
     bool is_sidelobe(const Peak& peak, const Peak& of) const;
     std::optional<std::vector<Candidate>> with_new_reach(std::vector<Candidate> found);
+    bool split_a_path();
     void adopt(std::vector<Candidate> paths);
     double description_length(const std::vector<Candidate>& paths) const;
     double edge_cost() const;
@@ -68,7 +70,7 @@ private:
     const std::size_t most_paths_;
 
     Setting setting_{};
-    double noise_ = 0, log_paths_ = 0, typical_log_share_ = 0, least_energy_ = 0;
+    double noise_ = 0, tolerance_ = 0, log_paths_ = 0, typical_log_share_ = 0, least_energy_ = 0;
 };
 
 } // namespace nfisac::gridless

@@ -5,8 +5,8 @@ namespace nfisac::gridless {
 namespace {
 
 constexpr double ring_phase = SearchGrid::blur * pi / 2; // at the array's edge, between rings
-constexpr double nearest_apertures = 1.5;
-constexpr int most_rings = 48;
+constexpr double nearest_apertures = 1;
+constexpr int most_rings = 512;
 constexpr double most_cells = 1 << 22;
 constexpr int regions_along[] = {32, 6, 3};
 

@@ -51,11 +51,11 @@ SensingPrior::Match SensingPrior::match(const Geometry& geometry, const Target& 
     return best;
 }
 
-void SensingPrior::pin(const Geometry& geometry, const Target& target, const Match& match,
+void SensingPrior::pin(const Geometry& geometry, const Target& target, const Factors& chances,
                        Candidate& path)
 {
     int level;
-    match.chances.maxCoeff(&level);
+    chances.maxCoeff(&level);
     // A sensor's error that dwarfs the prior adds nothing to it.
     const Place precision = (factors[level] * target.deviation).cwiseAbs2().cwiseInverse();
     const Place sensed = path.place - geometry.difference(path.place, target.place);

@@ -23,7 +23,7 @@ public:
                 const PlacePrior& places, double other_paths) const;
 
     //! Gives a matched path the target's place as its prior.
-    static void pin(const Geometry& geometry, const Target& target, const Match& match,
+    static void pin(const Geometry& geometry, const Target& target, const Factors& chances,
                     Candidate& path);
 
     //! That a path comes from the target and lies well within its beam, with each factor.

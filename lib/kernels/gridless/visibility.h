@@ -12,6 +12,13 @@ struct Run {
 };
 
 //! The run of consecutive antennas that best explains a fitted path and the residual in its beam.
-Run best_run(const Geometry& geometry, const PointPath& path, Shape& shape);
+Run best_run(const Geometry& geometry, const PointPath& path, Shape& shape, double noise);
+
+/*!
+ * For each antenna, the chance that a fitted path reaches it. `edge_chance` is the prior that the
+ * path stops short of either end.
+ */
+Eigen::ArrayXf reach_chances(const Geometry& geometry, const PointPath& path, Shape& shape,
+                             double noise, double edge_chance);
 
 } // namespace nfisac::gridless

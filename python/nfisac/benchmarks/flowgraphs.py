@@ -77,15 +77,22 @@ def _job(build: Build, antennas: int) -> Job:
         sink = blocks.null_sink(gr.sizeof_gr_complex * antennas // len(outputs))
         for port, output in enumerate(outputs):
             graph.connect(output, (sink, port))
-        graph.start()
-        try:
-            items = 0
-            while True:
-                time.sleep(POLL_INTERVAL)
-                if items < (items := sink.nitems_read(0)):
-                    yield items * antennas
-        finally:
-            graph.stop()
-            graph.wait()
+        yield from counted(graph, sink, antennas)
 
     return job
+
+
+def counted(
+    graph: gr.top_block, sink: gr.basic_block, per_item: int = 1
+) -> Generator[int, None, None]:
+    """Runs the graph until it is closed, and yields what has reached the sink as that grows."""
+    graph.start()
+    try:
+        items = 0
+        while True:
+            time.sleep(POLL_INTERVAL)
+            if items < (items := sink.nitems_read(0)):
+                yield items * per_item
+    finally:
+        graph.stop()
+        graph.wait()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from statistics import median
 
-# Works without end, and yields the antenna-samples done so far whenever there are more.
+# Works without end, and yields how much it has done whenever that grows.
 Job = Callable[[], Generator[int, None, None]]
 
 

@@ -4,6 +4,7 @@ from nfisac.blocks.array import mmse_combiner, ofdm_demodulator, ofdm_modulator
 from nfisac.blocks.chains import Receiver as receiver
 from nfisac.blocks.chains import Transmitter as transmitter
 from nfisac.blocks.estimation import ChannelEstimator as channel_estimator
+from nfisac.blocks.estimation import SnapshotEstimator as snapshot_estimator
 from nfisac.blocks.flowgraph import run
 from nfisac.blocks.propagation import channel, echo
 from nfisac.blocks.sensing import Detector as detector
@@ -20,5 +21,6 @@ __all__ = [
     "probe_source",
     "receiver",
     "run",
+    "snapshot_estimator",
     "transmitter",
 ]

@@ -27,7 +27,7 @@ class Port:
     """A stream of frames of `items` vectors.
 
     Attributes:
-        items: on an output, 0 means that frames vary in length, and are not tagged.
+        tagged: on an output, each frame carries its number. Untagged ones may vary in length.
         kept: on an input, only so many of a frame's first items are read.
         optional: an output that need not be connected.
     """
@@ -37,6 +37,7 @@ class Port:
     items: int
     kept: int | None = None
     optional: bool = False
+    tagged: bool = True
 
     @property
     def item_type(self) -> np.dtype[Any]:
@@ -159,7 +160,7 @@ class FrameBlock(gr.basic_block):
         for observe in self.observers:
             observe(self.frames_done, frames, results)
         for port in range(connected):
-            for frame in range(count if self._outputs[port].items else 0):
+            for frame in range(count if self._outputs[port].tagged else 0):
                 self.tag(port, frame, FRAME_TAG, pmt.from_long(self.frames_done + frame))
         for collector in self._collectors:
             collector.drop(count)

@@ -60,7 +60,9 @@ class Deframer(FrameBlock):
 
     def __init__(self, uplink: Uplink) -> None:
         super().__init__(
-            "deframer", [Port(np.uint8, 1, uplink.block_bits)], [Port(np.uint8, 1, items=0)]
+            "deframer",
+            [Port(np.uint8, 1, uplink.block_bits)],
+            [Port(np.uint8, 1, uplink.payload_bytes, tagged=False)],
         )
         self.bad_frames = 0
 

@@ -54,7 +54,7 @@ def measure_estimates(
         frames, _, antennas = inputs[0].shape
         truth = true_channels(scene, channel, first_frame, frames)
         received = inputs[0].reshape(frames, scene.link.pilot_symbols, -1, antennas)
-        least_squares = estimator.pilots.estimate(received, LeastSquares()).channels
+        least_squares = estimator.pilots.estimate(received, [LeastSquares()] * len(users)).channels
         for index, user in enumerate(users):
             user.nmse += _nmse(outputs[0][:, :, index], truth[:, :, index])
             user.ls_nmse += _nmse(least_squares[:, :, index], truth[:, :, index])

@@ -4,7 +4,8 @@ import sys
 
 import typer
 
-from nfisac.cli import bench, companion, doctor, estimate, scenes, train
+from nfisac.cli import bench, companion, doctor, estimate, reproduce, scenes, sweep, train
+from nfisac.cli.options import ListCommand
 from nfisac.errors import NfisacError
 
 app = typer.Typer(
@@ -19,12 +20,14 @@ for command in (
     scenes.run,
     scenes.simulate,
     estimate.estimate,
+    sweep.sweep,
     train.train,
+    reproduce.reproduce,
     companion.grc,
     bench.bench,
     doctor.doctor,
 ):
-    app.command()(command)
+    app.command(cls=ListCommand)(command)
 
 
 def main() -> None:

@@ -2,21 +2,37 @@
 
 from typing import Annotated
 
-from typer import Option, echo
+from typer import Argument, Option, echo
 
 from nfisac.cli.progress import progress
+from nfisac.errors import InputError, suggest
+from nfisac.results.tables import markdown
 
 
 def bench(
+    parts: Annotated[
+        list[str] | None,
+        Argument(help="propagation or estimation. By default, both.", show_default=False),
+    ] = None,
     seconds: Annotated[float, Option(min=0.001, max=600, help="Of CPU time, for each run.")] = 1,
     rounds: Annotated[int, Option(min=1, help="Runs of each; the median is shown.")] = 5,
 ) -> None:
-    """Time the channel and echo blocks beside Sionna PHY, channel_model and gr-radar."""
+    """Time the blocks beside Sionna PHY, channel_model and gr-radar, and time the estimators."""
     from nfisac import _kernels
+
+    tables = {"propagation": _propagation, "estimation": _estimation}
+    for part in set(parts or ()) - set(tables):
+        raise InputError(f"there is no benchmark '{part}'; {suggest(part, tables)}")
+    echo(f"SIMD target: {_kernels.simd_targets()[0]}")
+    for part in parts or tables:
+        echo(f"\n{tables[part](seconds, rounds)}")
+
+
+def _propagation(seconds: float, rounds: int) -> str:
     from nfisac.benchmarks.cases import CASES
 
-    rows = [["Block", "Antennas", "Paths", "nfisac", "Peer", "Its rate", "Ratio"], ["---"] * 7]
-    with progress("Measuring", len(CASES)) as advance:
+    rows = []
+    with progress("Timing the blocks", len(CASES)) as advance:
         for case in CASES:
             ours, peers = case.measure(seconds, rounds)
             block = f"{case.block.__name__}, {case.domain}"
@@ -27,7 +43,21 @@ def bench(
                 rows.append([*own, name, *theirs])
                 own = [""] * len(own)
             advance(1)
-    echo(f"Millions of antenna-samples per CPU-second, with {_kernels.simd_targets()[0]}:\n")
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        echo(f"| {' | '.join(map(str.ljust, row, widths))} |")
+    header = ["Block", "Antennas", "Paths", "nfisac", "Peer", "Its rate", "Ratio"]
+    return f"Millions of antenna-samples per CPU-second:\n\n{markdown(header, rows)}"
+
+
+def _estimation(seconds: float, rounds: int) -> str:
+    from threadpoolctl import threadpool_limits
+
+    from nfisac.benchmarks.estimators import estimator_jobs
+    from nfisac.benchmarks.timing import rates
+
+    with progress("Timing the estimators", 1), threadpool_limits(1):
+        jobs = estimator_jobs()
+        measured = dict(zip(jobs, rates(list(jobs.values()), seconds, rounds), strict=True))
+    rows = [
+        [name, f"{rate:,.0f}", f"{rate / measured['cat-cenet']:.1f}×"]
+        for name, rate in measured.items()
+    ]
+    return markdown(["Estimator", "Estimates per CPU-second", "Over cat-cenet"], rows)

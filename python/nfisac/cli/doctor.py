@@ -61,6 +61,7 @@ CHECKS = (
         "import nfisac, onnxruntime\n"
         "scene = nfisac.load_scene(nfisac.DEMO_SCENE)\n"
         "nfisac.make_estimator('cat-cenet', scene.rx_antennas, scene.carrier)\n"
+        "nfisac.make_estimator('gridless', scene.rx_antennas, scene.carrier)\n"
         "print('load in ONNX Runtime', onnxruntime.__version__)",
         "`pip install --upgrade onnxruntime`, or restore python/nfisac/models from git",
     ),

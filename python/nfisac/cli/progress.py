@@ -9,8 +9,12 @@ from rich.progress import Progress
 
 
 @contextmanager
-def progress(description: str, total: float) -> Iterator[Callable[[float], None]]:
+def progress(
+    description: str, total: float, shown: bool = True
+) -> Iterator[Callable[[float], None]]:
     """Yields a function that advances the bar."""
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(
+        console=console, transient=True, disable=not (shown and console.is_terminal)
+    ) as bar:
         yield partial(bar.advance, bar.add_task(description, total=total))

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 import nfisac
+from nfisac.cli.options import METHOD_HELP
 from nfisac.cli.progress import progress
 from nfisac.errors import InputError
 from nfisac.files import check_destination
@@ -30,7 +31,7 @@ def run(
     seed: Annotated[int, Option(min=0, help="For the noise and the payloads.")] = 0,
     estimator: Annotated[
         str | None,
-        Option(help="cat-cenet, ls, perfect or an ONNX file. By default, the best that fits."),
+        Option(help=f"perfect, {METHOD_HELP}"),
     ] = None,
     send: Annotated[
         Path | None,

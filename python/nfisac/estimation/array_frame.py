@@ -7,8 +7,8 @@ from nfisac.scene.arrays import FLAT, front
 
 ON_LATTICE = 0.03  # wavelengths
 # An irregular array is searched as if on a lattice this fine, by its number of axes. Rounding to
-# it costs the search 0.2 to 3 dB, and the fit nothing.
-ROUNDING_STEPS = (1 / 8, 1 / 6, 1 / 4)
+# it costs the search 0.2 to 1 dB, and the fit nothing.
+ROUNDING_STEPS = (1 / 8, 1 / 4, 1 / 4)
 
 
 class ArrayFrame:
@@ -36,7 +36,7 @@ class ArrayFrame:
     def targets(self, points: Real, angle_std: float | None, range_std: float | None) -> Real:
         """From points [..., 3] to [..., 2, axes + 1]: their places, and those places' deviations.
 
-        An accuracy that is not given is taken to be high, and the kernel learns how much worse it is.
+        An accuracy that is not given is taken to be high. The kernel learns how much worse it is.
         """
         offsets = (points - self._centre) / self._wavelength
         inverse = 1 / np.linalg.norm(offsets, axis=-1, keepdims=True).clip(1)

@@ -1,8 +1,7 @@
 """The channel set: channels with the geometry that they belong to, in a .npz or .mat file."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,10 @@ import scipy.io
 
 from nfisac.aliases import Complex, Real, Values
 from nfisac.errors import InputError
-from nfisac.estimation.estimator import Estimator, Observations
+from nfisac.estimation.estimator import Observations
 from nfisac.files import replacing
 
 VERSION = 1
-SNAPSHOTS_PER_STEP = 256
 
 
 @dataclass(frozen=True)
@@ -52,22 +50,16 @@ class ChannelSet:
             else:
                 np.savez(file, **contents)
 
-    def estimated(
-        self, estimator: Estimator, advance: Callable[[int], None] = lambda samples: None
-    ) -> "ChannelSet":
-        """The same set with its channels estimated. `advance` is told of samples as they finish."""
-        count, subcarriers, _ = self.channels.shape
+    @property
+    def observations(self) -> Observations:
         variances = self.noise_variance
-        if variances is not None:
-            variances = np.broadcast_to(variances, count)
-        estimates = np.empty_like(self.channels)
-        step = max(1, SNAPSHOTS_PER_STEP // subcarriers)
-        for first in range(0, count, step):
-            part = slice(first, first + step)
-            known = (None if x is None else x[part] for x in (variances, self.target_positions))
-            estimates[part] = estimator(Observations(self.channels[part], *known))
-            advance(len(estimates[part]))
-        return replace(self, channels=estimates, noise_variance=None)
+        return Observations(
+            self.channels,
+            None if variances is None else np.broadcast_to(variances, len(self.channels)),
+            self.target_positions,
+            None if self.target_angle_std is None else float(self.target_angle_std),
+            None if self.target_range_std is None else float(self.target_range_std),
+        )
 
 
 def _is_matlab(path: Path) -> bool:
@@ -104,8 +96,11 @@ def _checked(stored: dict[str, Values]) -> dict[str, Values]:
             raise InputError(f"'{key}' has values that are NaN or infinite")
     if np.any((version := stored.pop("version", VERSION)) != VERSION):
         raise InputError(f"this nfisac reads version {VERSION}, not version {np.squeeze(version)}")
-    if (stored["frequencies"] <= 0).any() or np.any(stored.get("noise_variance", 0) < 0):
-        raise InputError("'frequencies' must be positive, and 'noise_variance' not negative")
+    if (stored["frequencies"] <= 0).any():
+        raise InputError("'frequencies' must be positive")
+    for key in "noise_variance", "target_angle_std", "target_range_std":
+        if np.any(stored.get(key, 0) < 0):
+            raise InputError(f"'{key}' must be zero or positive, not negative")
 
     subcarriers = stored["frequencies"].size
     antennas = max(1, stored["antenna_positions"].size // 3)

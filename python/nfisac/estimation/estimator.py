@@ -1,7 +1,7 @@
 """What every channel estimator takes and gives."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -56,13 +56,26 @@ class Paths:
     antennas: Integers
     targets: Integers
 
+    def of(self, sample: int) -> list[dict[str, Any]]:
+        """One channel's rows in plain Python."""
+        columns = {
+            "gain": self.gains,
+            "direction": self.directions,
+            "distance": self.distances,
+            "delay": self.delays,
+            "antennas": self.antennas,
+            "target": self.targets,
+        }
+        rows = range(*np.searchsorted(self.samples, [sample, sample + 1]))
+        return [{name: values[row].tolist() for name, values in columns.items()} for row in rows]
+
     @classmethod
     def join(cls, tables: list["Paths"]) -> "Paths":
         return cls(*(np.concatenate([getattr(t, f.name) for t in tables]) for f in fields(cls)))
 
 
 class Estimator(Protocol):
-    """One that finds paths also has `paths`, for its latest call."""
+    """One that finds paths also has `paths`, for its latest call. One that learns has `settle`."""
 
     name: str
 

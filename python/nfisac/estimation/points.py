@@ -11,6 +11,7 @@ from nfisac.errors import ModelError
 from nfisac.estimation.array_frame import ArrayFrame, lattice_step
 from nfisac.estimation.estimator import Observations, Paths
 
+FEWEST_VALUES = 4  # in a channel; one path has nearly that many degrees of freedom
 MOST_SLOTS_PER_TONE = 16  # beyond it, the delay search rounds the tones to a coarser lattice
 
 
@@ -34,13 +35,15 @@ class PointFit:
 
 
 class PointFitter:
-    """It learns from each observation for the next, so their order matters and batching does not."""
+    """It learns from each observation for the next: their order matters, but not batching."""
 
     def __init__(self, antennas: Real, frequencies: Real) -> None:
+        if not can_fit_points(antennas, frequencies):
+            raise ModelError(
+                f"gridless needs {FEWEST_VALUES} values or more, from antennas that lie apart"
+            )
         carrier = float(frequencies.mean())
         self.frame = ArrayFrame(antennas, speed_of_light / carrier)
-        if not len(self.frame.axes):
-            raise ModelError("gridless does not fit: it needs antennas in more than one place")
         self._tone_step = _tone_step(frequencies)
         tones = (frequencies - carrier) / self._tone_step
         self._kernel = _kernels.GridlessEstimator(
@@ -51,6 +54,10 @@ class PointFitter:
     def antenna_gains(self) -> Complex:
         """[M], as learned so far. They are all 1 until their errors are significant."""
         return self._kernel.antenna_gains()
+
+    def settle(self) -> None:
+        """Stop learning what would be wrong to learn twice, so that pilots may be seen again."""
+        self._kernel.settle()
 
     def __call__(self, observations: Observations) -> PointFit:
         count, tones, _ = observations.channels.shape
@@ -72,6 +79,11 @@ class PointFitter:
         )
         others = ("floors", "clusters", "cluster_samples", "roughness")
         return PointFit(found["channels"], paths, *(found[key] for key in others))
+
+
+def can_fit_points(antennas: Real, frequencies: Real) -> bool:
+    frame = ArrayFrame(antennas, speed_of_light / frequencies.mean())
+    return len(frame.axes) > 0 and len(antennas) * len(frequencies) >= FEWEST_VALUES
 
 
 def _tone_step(frequencies: Real) -> float:

@@ -7,6 +7,8 @@ import scipy.linalg
 
 from nfisac.aliases import Complex, Real
 
+# From this many subcarriers on, what they have in common can be told from noise.
+WIDEBAND = 16
 # The largest eigenvalue of pure noise strays a few per cent beyond the Marchenko-Pastur edge.
 EDGE_MARGIN = 1.08
 ROUNDING_FLOOR = 1e-6  # of the largest eigenvalue, in single precision

@@ -1,87 +1,127 @@
 """One training job in its folder: shards, a checkpoint, and at the end a model with its card."""
 
+import hashlib
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from nfisac.errors import InputError, suggest
+from nfisac.estimation.training_set import TrainingSet
 from nfisac.files import replacing
-from nfisac.learning.export import export
+from nfisac.learning.cost import nonzero_parameters
+from nfisac.learning.exporter import load_weights, write_checked
+from nfisac.learning.pruning import finish_pruning, start_pruning
 from nfisac.learning.recipes import RECIPES
-from nfisac.learning.trainer import Progress, fit
+from nfisac.learning.team import Team
+from nfisac.learning.trainer import Progress, Schedule, fit
 from nfisac.models.contract import Contract
-from nfisac.scene import Scene
+
+FINE_TUNING_RATE = 1 / 3  # of the learning rate, so that a start's weights are not shaken out
 
 
 class Job:
-    """A folder that holds an earlier job carries it on, provided that it is the same job."""
+    """A folder that holds an earlier job carries it on, provided that it is the same job.
 
-    def __init__(self, name: str, scene: Scene, folder: Path, seed: int, shards: int) -> None:
+    Args:
+        start: a model of the same network, to start from.
+        pruning: the share of its convolutional and fully connected weights to hold at zero.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        data: TrainingSet,
+        folder: Path,
+        seed: int = 0,
+        start: Path | None = None,
+        pruning: float = 0.0,
+    ) -> None:
         if name not in RECIPES:
             raise InputError(f"there is no network '{name}'; {suggest(name, RECIPES)}")
-        self.name, self.recipe, self.scene = name, RECIPES[name], scene
-        self.folder, self.seed = folder, seed
-        self.shards = [folder / f"shard-{index:03}.npy" for index in range(shards)]
-        self.antennas = scene.station.rx.antennas(scene.wavelength)
-        self.contract = Contract(
-            task=self.recipe.task,
-            carrier=scene.carrier,
-            antenna_positions=self.antennas.tolist(),
-            inputs=self.recipe.inputs,
+        if pruning and not start:
+            raise InputError("pruning needs trained weights to start from")
+        self.name, self.recipe, self.data = name, RECIPES[name], data
+        self.folder, self.seed, self.start, self.pruning = folder, seed, start, pruning
+        self.model = folder / f"{name}.onnx"
+        self.shards = [folder / f"shard-{index:03}.npy" for index in range(data.shards)]
+        self.contract = Contract.describing(
+            self.recipe.task, self.recipe.inputs, data.antennas, data.carrier
         )
+        self.team = Team()
         torch.manual_seed(seed)
-        self.network = self.recipe.network(len(self.antennas))
+        self.network = self.recipe.network(len(self.contract.antenna_positions), data.targets)
+        if start:
+            load_weights(self.network, start)
         self._claim_folder()
 
-    def prepare(self, advance: Callable[[int], None]) -> None:
+    def prepare(self, advance: Callable[[int], None] = lambda shards: None) -> None:
         for index, shard in enumerate(self.shards):
-            if not shard.exists():
-                self.recipe.write_shard(
-                    shard, self.seed, index, self.antennas, self.scene.wavelength
-                )
+            if index % self.team.size == self.team.rank and not shard.exists():
+                with replacing(shard) as draft:
+                    np.save(draft, self.data.shard(self.seed, index))
             advance(1)
+        self.team.mean(0)
 
-    def train(self, seconds: float, advance: Callable[[float], None]) -> Path:
-        """Returns the model's path. Its card lies beside it."""
-        objective = self.recipe.objective(self.shards)
+    def train(
+        self, schedule: Schedule, advance: Callable[[float], None] = lambda share: None
+    ) -> None:
+        """Writes `model`, and its card beside it."""
+        objective = self.recipe.objective(self.shards, self.recipe.inputs)
+        if self.start:
+            schedule = replace(schedule, learning_rate=schedule.learning_rate * FINE_TUNING_RATE)
+        if self.pruning:
+            start_pruning(self.network, self.pruning)
         progress = fit(
-            self.network, objective, self.folder / "checkpoint.pt", seconds, self.seed, advance
+            self.network, objective, self.folder / "checkpoint.pt", schedule, self.seed, advance
         )
+        if self.pruning:
+            finish_pruning(self.network)
+        if not self.team.is_leader:
+            return
         with torch.no_grad():
             scores = objective.validate(self.network)
-        path = self.folder / f"{self.name}.onnx"
-        difference = export(self.network, objective.example(), self.contract, path)
-        with replacing(path.with_suffix(".md")) as draft:
+        difference = write_checked(self.network, objective.example(), self.contract, self.model)
+        with replacing(self.model.with_suffix(".md")) as draft:
             draft.write_text(self._card(progress, scores, difference), encoding="utf-8")
-        return path
 
     def _claim_folder(self) -> None:
         identity = {
-            "network": self.name,
             "seed": self.seed,
+            "data": self.data.description,
+            "start": self.start and hashlib.sha256(self.start.read_bytes()).hexdigest(),
+            "pruning": self.pruning,
+            "network": self.name,
             **self.contract.model_dump(mode="json"),
         }
         path = self.folder / "job.json"
-        if path.exists() and json.loads(path.read_bytes()) != identity:
-            raise InputError(f"{self.folder} holds the training of another network, array or seed")
+        if path.exists() and (earlier := json.loads(path.read_bytes())) != identity:
+            changed = ", ".join(key for key in identity if earlier.get(key) != identity[key])
+            raise InputError(f"{self.folder} holds another job, which differs in: {changed}")
         with replacing(path) as draft:
             draft.write_text(json.dumps(identity))
 
     def _card(self, progress: Progress, scores: dict[str, float], difference: float) -> str:
         device = f"{torch.get_num_threads()} CPU thread(s)"
-        if torch.cuda.is_available():
+        if self.team.device.type == "cuda":
             device = torch.cuda.get_device_name()
+        if self.team.size > 1:
+            device = f"{self.team.size} × {device}"
+        array = "any line of evenly spaced antennas"
+        if carrier := self.contract.carrier:
+            array = f"{len(self.contract.antenna_positions)} antennas at {carrier / 1e9:g} GHz"
         facts = {
             "Task": self.recipe.task,
-            "Array": f"{len(self.antennas)} antennas ({self.scene.station.rx.type})",
-            "Carrier": f"{self.scene.carrier / 1e9:g} GHz",
-            "Parameters": f"{sum(p.numel() for p in self.network.parameters()):,}",
+            "Array": array,
+            "Non-zero parameters": f"{nonzero_parameters(self.network):,}",
+            "Start": f"{self.start.name}, {self.pruning:.0%} pruned" if self.start else "random",
             "Training": f"{progress.seconds / 60:.1f} minutes on {device}, seed {self.seed}",
-            "Samples seen": f"{progress.samples:,}, from {len(self.shards) - 1} shards",
+            "Samples seen": f"{progress.samples:,}, from {len(self.shards) - 1} shard(s)",
             "ONNX against torch": f"{difference:.0e} of the largest output",
             **{f"Held-back {name}": f"{score:.3g}" for name, score in scores.items()},
         }
         rows = "".join(f"| {name} | {value} |\n" for name, value in facts.items())
-        return f"# {self.name}\n\n{self.recipe.data}\n\n| | |\n|---|---|\n{rows}"
+        return f"# {self.name}\n\n{self.data.description}\n\n| | |\n|---|---|\n{rows}"

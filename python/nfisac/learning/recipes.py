@@ -1,4 +1,4 @@
-"""The networks that `nfisac train` knows, each with its data, its task and its contract."""
+"""The networks that `nfisac train` knows, each with its task."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,45 +6,37 @@ from pathlib import Path
 
 from torch import nn
 
-from nfisac.aliases import Real
-from nfisac.estimation import training_set
-from nfisac.learning.cat_cenet import CatCeNet
-from nfisac.learning.denoising import Denoising
+from nfisac.learning.denoising import AdversarialDenoising, Denoising
+from nfisac.learning.networks.cat_cenet import CatCeNet, mat_cenet
+from nfisac.learning.networks.cluster_net import ClusterNet
+from nfisac.learning.networks.gan import Gan
+from nfisac.learning.networks.score import ScoreNetwork
+from nfisac.learning.refining import Refining
 from nfisac.learning.trainer import Task
-from nfisac.models.contract import CHANNEL_ESTIMATION
+from nfisac.models.contract import CHANNEL_ESTIMATION, CLUSTER_REFINEMENT
 
 
 @dataclass(frozen=True)
 class Recipe:
     """
     Attributes:
-        network: from the number of antennas.
-        write_shard: from its path, the seed, its index, the antennas and the wavelength.
-        data: a description, for the model card.
+        network: from the numbers of antennas and of targets.
+        objective: from the shards and the names of the network's inputs.
     """
 
-    network: Callable[[int], nn.Module]
-    write_shard: Callable[[Path, int, int, Real, float], None]
-    objective: Callable[[Sequence[Path]], Task]
-    task: str
-    inputs: dict[str, list[str]]
-    data: str
+    network: Callable[[int, int], nn.Module]
+    inputs: tuple[str, ...]
+    objective: Callable[[Sequence[Path], Sequence[str]], Task] = Denoising
+    task: str = CHANNEL_ESTIMATION
+    batch: int = 32
 
 
 RECIPES = {
-    "cat-cenet": Recipe(
-        network=lambda antennas: CatCeNet(antennas, training_set.TARGETS),
-        write_shard=training_set.write_shard,
-        objective=Denoising,
-        task=CHANNEL_ESTIMATION,
-        inputs={
-            "pilots": ["batch", "antenna", "complex"],
-            "targets": ["batch", "target", "antenna", "complex"],
-        },
-        data=(
-            "Simulated spherical-wave channels only: 1 to 6 point paths at 3 to 80 m in the "
-            "horizontal half-plane in front, with 0 to 3 sensed targets, any number of which are "
-            "paths. Every batch has fresh noise, at −10 to 25 dB per antenna."
-        ),
-    )
+    "cat-cenet": Recipe(CatCeNet, ("pilots", "targets")),
+    "mat-cenet": Recipe(lambda antennas, _: mat_cenet(antennas), ("pilots",)),
+    "mia-gan": Recipe(lambda *_: Gan(), ("pilots", "noise"), AdversarialDenoising),
+    "score": Recipe(lambda *_: ScoreNetwork(), ("pilots", "noise")),
+    "clusters": Recipe(
+        lambda *_: ClusterNet(), ("beams", "roughness"), Refining, CLUSTER_REFINEMENT, batch=512
+    ),
 }

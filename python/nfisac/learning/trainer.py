@@ -1,5 +1,6 @@
 """One training loop for every network: it runs to a time budget and resumes where it stopped."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -13,13 +14,26 @@ from torch import Tensor, nn
 from nfisac.errors import NfisacError
 from nfisac.files import replacing
 from nfisac.learning.muon import Muon
+from nfisac.learning.team import Team
 
 CHECKPOINT_VERSION = 1
 CHECKPOINT_INTERVAL = 60.0
-BATCH = 32
 WARM_UP_STEPS = 100
-LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.03
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Training ends with whichever budget runs out first. `batch` is for each process."""
+
+    seconds: float = math.inf
+    samples: float = math.inf
+    batch: int = 32
+    learning_rate: float = 3e-3
+    only_adam: bool = False
+
+    def share_done(self, progress: "Progress") -> float:
+        return max(progress.seconds / self.seconds, progress.samples / self.samples)
 
 
 class Task(Protocol):
@@ -46,42 +60,44 @@ def fit(
     network: nn.Module,
     task: Task,
     checkpoint: Path,
-    seconds: float,
+    schedule: Schedule,
     seed: int,
     advance: Callable[[float], None],
 ) -> Progress:
-    """Train in place until `seconds` are spent, counting those in an existing checkpoint.
+    """Train in place until the budget is spent, counting what an existing checkpoint has spent.
 
     The learning rate falls to zero at the end of the budget, so any budget ends on a settled
-    network. `advance` is told of seconds as they are spent.
+    network. `advance` is told of shares of the budget as they are spent.
     """
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network.to(device).train()
-    optimisers = _optimisers(network)
+    team = Team()
+    network.to(team.device).train()
+    optimisers = _optimisers(network, schedule)
     progress = _restore(checkpoint, network, optimisers) if checkpoint.exists() else Progress()
     saved_at = progress.seconds
-    advance(progress.seconds)
-    while progress.seconds < seconds:
+    advance(schedule.share_done(progress))
+    while (done := schedule.share_done(progress)) < 1:
         wall, cpu = time.perf_counter(), time.process_time()
-        rate = min(1, (progress.steps + 1) / WARM_UP_STEPS) * (1 - progress.seconds / seconds)
-        rng = np.random.default_rng([seed, progress.steps])
-        with _fastest_precision(device):
-            loss = task.loss(network, rng, BATCH)
-        _descend(network, optimisers, loss, LEARNING_RATE * rate)
+        rng = np.random.default_rng([seed, progress.steps, team.rank])
+        with _fastest_precision(team.device):
+            loss = task.loss(network, rng, schedule.batch)
+        rate = schedule.learning_rate * min(1, (progress.steps + 1) / WARM_UP_STEPS) * (1 - done)
+        _descend(network, optimisers, loss, rate, team)
         progress.steps += 1
-        progress.samples += BATCH
+        progress.samples += schedule.batch * team.size
         # The lesser clock leaves out time spent suspended or waiting for a core.
-        spent = min(time.perf_counter() - wall, time.process_time() - cpu)
-        progress.seconds += spent
-        advance(spent)
-        if progress.seconds >= min(seconds, saved_at + CHECKPOINT_INTERVAL):
+        progress.seconds += team.mean(min(time.perf_counter() - wall, time.process_time() - cpu))
+        advance(schedule.share_done(progress) - done)
+        is_due = progress.seconds >= saved_at + CHECKPOINT_INTERVAL
+        if team.is_leader and (is_due or schedule.share_done(progress) >= 1):
             _save(checkpoint, network, optimisers, progress)
             saved_at = progress.seconds
     network.cpu().eval()
     return progress
 
 
-def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
+def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    if schedule.only_adam:
+        return [torch.optim.Adam(network.parameters())]
     matrices = [p for p in network.parameters() if p.ndim > 1]
     biases = [p for p in network.parameters() if p.ndim <= 1]
     return [Muon(matrices, WEIGHT_DECAY), torch.optim.Adam(biases)]
@@ -96,13 +112,17 @@ def _fastest_precision(device: torch.device) -> torch.autocast:
 
 
 def _descend(
-    network: nn.Module, optimisers: list[torch.optim.Optimizer], loss: Tensor, rate: float
+    network: nn.Module,
+    optimisers: list[torch.optim.Optimizer],
+    loss: Tensor,
+    rate: float,
+    team: Team,
 ) -> None:
-    if not loss.isfinite():
-        raise NfisacError("training diverged; the last checkpoint is unchanged")
     network.zero_grad()
     torch.autograd.backward(loss)
-    nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+    team.share_gradients(network)
+    if not nn.utils.clip_grad_norm_(network.parameters(), 1.0).isfinite():
+        raise NfisacError("training diverged; the last checkpoint is unchanged")
     for optimiser in optimisers:
         for group in optimiser.param_groups:
             group["lr"] = rate

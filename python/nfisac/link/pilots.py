@@ -1,5 +1,6 @@
 """Each user's comb of pilots, and the channel estimates that follow from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,11 +25,17 @@ class Estimates:
 
 
 class Pilots:
-    """User u of U sends on every U-th used subcarrier from the u-th, in each pilot symbol."""
+    """User u of U sends on every U-th used subcarrier from the u-th, in each pilot symbol.
+
+    Attributes:
+        frequencies: of each user's pilots.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self._waveform = scene.waveform
         self._users = len(scene.users)
+        used = scene.frequencies[scene.waveform.used]
+        self.frequencies = [used[user :: self._users] for user in range(self._users)]
         shape = (scene.link.pilot_symbols, 2 * scene.waveform.used_count)
         # NumPy promises that RandomState's sequences will never change.
         bits = np.random.RandomState(PILOT_SEED).randint(2, size=shape).astype(np.uint8)
@@ -44,11 +51,12 @@ class Pilots:
         return np.square(abs(empty), dtype=float).mean(axis=(1, 2, 3))
 
     def estimate(
-        self, received: Complex, estimator: Estimator, targets: Real | None = None
+        self, received: Complex, estimators: Sequence[Estimator], targets: Real | None = None
     ) -> Estimates:
         """
         Args:
             received: [frames, pilot symbols, subcarriers, antennas].
+            estimators: one for each user.
             targets: [frames, K, 3], as in `Observations`.
         """
         noise = self.noise_variance(received)
@@ -56,7 +64,7 @@ class Pilots:
         least_squares = (received[:, :, self._waveform.used] * weights).sum(axis=1)
         frames, used, antennas = least_squares.shape
         channels = np.empty((frames, used, self._users, antennas), np.complex64)
-        for user in range(self._users):
+        for user, estimator in enumerate(estimators):
             comb = least_squares[:, user :: self._users]
             on_comb = estimator(Observations(comb, noise / len(self._values), targets))
             channels[:, :, user] = interpolate(on_comb, user, self._users, used)

@@ -1,5 +1,7 @@
 """What a model file promises, stored in its ONNX metadata."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 from scipy.constants import speed_of_light
@@ -11,24 +13,48 @@ from nfisac.propagation.wavefront import distances
 METADATA_KEY = "nfisac"
 VERSION = 1
 CHANNEL_ESTIMATION = "channel-estimation"
+CLUSTER_REFINEMENT = "cluster-refinement"
+INPUT_AXES = {
+    "pilots": ["antenna", "complex"],
+    "targets": ["target", "antenna", "complex"],
+    "noise": ["variance"],
+    "beams": ["residual and points", "beam", "complex"],
+    "roughness": ["roughness"],
+}
 GEOMETRY_TOLERANCE = 0.01
 ANCHORS = 16  # distances to this many antennas pin down an array's shape
 
 
 class Contract(BaseModel):
-    """`inputs` gives each input's axes. Complex values are a last axis of size 2."""
+    """`inputs` gives each input's axes. Complex values are a last axis of size 2.
+
+    A model with no carrier is for no array in particular.
+    """
 
     model_config = ConfigDict(frozen=True)
 
     version: int = VERSION
     task: str
-    carrier: float = Field(gt=0)
-    antenna_positions: list[tuple[float, float, float]]
+    carrier: float | None = Field(None, gt=0)
+    antenna_positions: list[tuple[float, float, float]] = []
     inputs: dict[str, list[str]]
     labels: list[str] = []
 
+    @classmethod
+    def describing(
+        cls, task: str, inputs: Iterable[str], antennas: Real | None, carrier: float | None
+    ) -> "Contract":
+        return cls(
+            task=task,
+            carrier=carrier,
+            antenna_positions=[] if antennas is None else antennas.tolist(),
+            inputs={name: ["batch", *INPUT_AXES[name]] for name in inputs},
+        )
+
     def check_array(self, antennas: Real, carrier: float) -> None:
         """Raise unless the array has the model's shape in wavelengths, wherever it stands."""
+        if self.carrier is None:
+            return
         own = np.array(self.antenna_positions)
         if len(own) != len(antennas):
             raise ModelError(f"it is for {len(own)} antennas, and this array has {len(antennas)}")

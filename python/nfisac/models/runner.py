@@ -1,12 +1,13 @@
 """Running a model file in ONNX Runtime."""
 
 import json
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
-from nfisac.aliases import Real
+from nfisac.aliases import Complex, Real
 from nfisac.errors import ModelError
 from nfisac.models.contract import METADATA_KEY, VERSION, Contract
 
@@ -20,8 +21,8 @@ class Model:
         threads: for one batch; 0 uses every core. Inside a flowgraph the scheduler owns the rest.
     """
 
-    def __init__(self, path: Path, task: str, threads: int = 1) -> None:
-        self.path = path
+    def __init__(self, path: Path, task: str, threads: int = 1, batch: int = BATCH) -> None:
+        self.path, self._batch = path, batch
         self._session = _open(path, threads)
         self.contract = _contract(path, self._session.get_modelmeta().custom_metadata_map)
         if self.contract.task != task:
@@ -35,8 +36,10 @@ class Model:
         """The first output, for inputs that share their first axis."""
         count = len(next(iter(inputs.values())))
         parts = [
-            self._run({name: values[first : first + BATCH] for name, values in inputs.items()})
-            for first in range(0, count, BATCH)
+            self._run(
+                {name: values[first : first + self._batch] for name, values in inputs.items()}
+            )
+            for first in range(0, count, self._batch)
         ]
         return np.concatenate(parts)
 
@@ -47,9 +50,20 @@ class Model:
             raise ModelError(f"{self.path} failed to run: {error}") from None
 
 
+def as_pairs(values: Complex) -> Real:
+    """Complex values as a model takes them."""
+    return np.ascontiguousarray(values, np.complex64)[..., None].view(np.float32)
+
+
 def _open(path: Path, threads: int) -> onnxruntime.InferenceSession:
     if not path.is_file():
         raise ModelError(f"there is no model file {path}")
+    return _session(path.resolve(), path.stat().st_mtime_ns, threads)
+
+
+@lru_cache(maxsize=8)
+def _session(path: Path, modified: int, threads: int) -> onnxruntime.InferenceSession:
+    """Shared, because each user of a link has an estimator."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4  # what it would log, it also raises

@@ -1,7 +1,8 @@
 """CAT-CENet, from "Sensing-Aided Channel Estimation for Near-Field MIMO ISAC Systems via
-Cross-Attention Transformer", section III.
+Cross-Attention Transformer", section III, and MAT-CENet, which has no sensing branch.
 
-The paper gives no widths. These reproduce the 0.70 M parameters of its Table I.
+The paper gives no widths. These give the 0.70 M parameters of its Table I, and 1.02 M for the
+1.03 M of MAT-CENet.
 """
 
 import math
@@ -12,7 +13,6 @@ from torch import Tensor, nn
 from nfisac.errors import InputError
 
 FEATURES = 64
-HIDDEN_FEATURES = 128
 DROPOUT = 0.05
 
 
@@ -32,20 +32,20 @@ class Attention(nn.Module):
 class Encoder(nn.Module):
     """Cross-attention from sensing to pilots, then attention over antennas and over features."""
 
-    def __init__(self, antennas: int) -> None:
+    def __init__(self, antennas: int, senses: bool, hidden: int) -> None:
         super().__init__()
-        self.cross_attention = Attention(FEATURES)
+        self.cross_attention = Attention(FEATURES) if senses else None
         self.feature_attention = Attention(FEATURES)
         self.spatial_attention = Attention(antennas)
         self.dense = nn.Sequential(
-            nn.Linear(FEATURES, HIDDEN_FEATURES),
+            nn.Linear(FEATURES, hidden),
             nn.ReLU(),
-            nn.Linear(HIDDEN_FEATURES, FEATURES),
+            nn.Linear(hidden, FEATURES),
             nn.Dropout(DROPOUT),
         )
 
-    def forward(self, pilots: Tensor, sensing: Tensor) -> Tensor:
-        fused: Tensor = pilots + self.cross_attention(sensing, pilots)
+    def forward(self, pilots: Tensor, sensing: Tensor | None) -> Tensor:
+        fused = pilots + self.cross_attention(sensing, pilots) if self.cross_attention else pilots
         fused = fused + self.feature_attention(fused, fused)
         fused = fused + self.spatial_attention(fused.mT, fused.mT).mT
         return fused + self.dense(fused)
@@ -54,14 +54,16 @@ class Encoder(nn.Module):
 class CatCeNet(nn.Module):
     """Estimates the noise in a least-squares channel estimate, and subtracts it."""
 
-    def __init__(self, antennas: int, targets: int) -> None:
+    def __init__(self, antennas: int, targets: int, encoders: int = 2, hidden: int = 128) -> None:
         super().__init__()
         self.side = math.isqrt(antennas)
         if self.side**2 != antennas:
-            raise InputError(f"CAT-CENet needs a square number of antennas, not {antennas}")
+            raise InputError(f"this network needs a square number of antennas, not {antennas}")
         self.embed_pilots = _convolution(2, FEATURES)
-        self.embed_targets = _convolution(2 * targets, FEATURES)
-        self.encoders = nn.ModuleList(Encoder(antennas) for _ in range(2))
+        self.embed_targets = _convolution(2 * targets, FEATURES) if targets else None
+        self.encoders = nn.ModuleList(
+            Encoder(antennas, targets > 0, hidden) for _ in range(encoders)
+        )
         noise = _convolution(FEATURES, 2)
         for parameter in noise.parameters():
             nn.init.zeros_(parameter)  # so that training starts from least squares
@@ -73,7 +75,7 @@ class CatCeNet(nn.Module):
             noise,
         )
 
-    def forward(self, pilots: Tensor, targets: Tensor) -> Tensor:
+    def forward(self, pilots: Tensor, targets: Tensor | None = None) -> Tensor:
         """
         Args:
             pilots: [batch, antennas, 2], at unit mean power.
@@ -83,7 +85,9 @@ class CatCeNet(nn.Module):
             [batch, antennas, 2].
         """
         features = self._convolve(self.embed_pilots, pilots)
-        sensing = self._convolve(self.embed_targets, torch.flatten(targets.transpose(1, 2), 2))
+        sensing = None
+        if self.embed_targets and targets is not None:
+            sensing = self._convolve(self.embed_targets, torch.flatten(targets.transpose(1, 2), 2))
         for encoder in self.encoders:
             features = encoder(features, sensing)
         return pilots - self._convolve(self.extract_noise, features)
@@ -92,6 +96,10 @@ class CatCeNet(nn.Module):
         """Apply image layers to [batch, antennas, features], folded into a square."""
         image = features.reshape(-1, self.side, self.side, features.shape[-1]).permute(0, 3, 1, 2)
         return torch.flatten(layers(image).permute(0, 2, 3, 1), 1, 2)
+
+
+def mat_cenet(antennas: int) -> CatCeNet:
+    return CatCeNet(antennas, targets=0, encoders=3, hidden=256)
 
 
 def _convolution(inputs: int, outputs: int) -> nn.Conv2d:

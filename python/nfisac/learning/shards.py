@@ -1,0 +1,30 @@
+"""Training samples in NumPy files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nfisac.aliases import Complex
+
+
+class Shards:
+    """The first is held back for validation, and batches come from the rest."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._held_back, *self._others = (np.load(path, mmap_mode="r") for path in paths)
+
+    def draw(self, rng: np.random.Generator, batch: int) -> Complex:
+        shard = self._others[rng.integers(len(self._others))]
+        return shard[rng.integers(len(shard), size=batch)]
+
+    def held_back(self, most: int) -> list[Complex]:
+        """In batches."""
+        samples = self._held_back[:most]
+        return [samples[first : first + 100] for first in range(0, len(samples), 100)]
+
+
+def as_pairs(values: Complex, device: torch.device) -> Tensor:
+    return torch.view_as_real(torch.from_numpy(values.astype(np.complex64))).to(device)
