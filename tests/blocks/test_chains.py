@@ -98,7 +98,7 @@ def test_a_frame_cut_off_is_reported(capfd):
 
 
 def test_the_default_estimator_is_as_good_as_a_perfect_one_at_a_ber_of_1e_3():
-    scene = nfisac.load_scene(nfisac.DEMO_SCENE).model_copy(update={"snr_db": 6})
+    scene = nfisac.load_scene(nfisac.DEMO_SCENE).model_copy(update={"snr_db": 4})
     default, perfect = (
         Simulation(scene, 3, estimator=name).complete().users[1].summary()
         for name in (None, "perfect")

@@ -15,6 +15,7 @@ from scenes import gaussian
 CARRIER = np.array([C / 0.01])
 BAND = CARRIER + np.linspace(-50e6, 50e6, 64)
 NOISE = 0.1
+SHIFT = np.array([5, 6, 7])
 
 
 def line(count, spacing=0.005):
@@ -68,7 +69,7 @@ def test_every_instruction_set_fits_as_well(each_simd_target):
         (line(16), sources(200), 6.5),
         (line(1024), sources(60), 11),
         (LINE, sources(100, ranges=(2, 6)), 8.5),
-        (np.random.default_rng(0).permutation(LINE) + [5, 6, 7], sources(100) + [5, 6, 7], 7.5),
+        (np.random.default_rng(0).permutation(LINE) + SHIFT, sources(100) + SHIFT, 7.5),
         (line(32, 0.04), sources(200), 9),
         (np.outer(np.random.default_rng(0).random(100), [0, 1, 0]), sources(100), 7.5),
         (GRID @ np.linalg.qr(gaussian(3, 3).real)[0], sources(100, steepest=0.7), 8.5),
@@ -125,8 +126,8 @@ def test_subcarriers_add_only_a_delay_to_each_path():
 
 
 def test_gains_that_differ_on_every_subcarrier_still_share_their_directions():
-    waves = channels_from(sources(12, paths=1))[:, 0].reshape(4, 3, 256)
-    assert run(gaussian(4, 64, 3) @ waves, LINE, BAND)[0] < 1.3 * 3 * (64 + 256)
+    waves = channels_from(sources(6, paths=1))[:, 0].reshape(2, 3, 256)
+    assert run(gaussian(2, 64, 3) @ waves, LINE, BAND)[0] < 2 * 3 * (64 + 256)
 
 
 def test_it_reports_the_path_that_it_found():

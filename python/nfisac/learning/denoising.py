@@ -49,11 +49,11 @@ class Denoising:
         drawn = Batch(self._shards.draw(rng, batch), snr_db, rng, next(network.parameters()).device)
         return self._loss(network, drawn, network(**drawn.inputs(self._inputs)))
 
-    def validate(self, network: nn.Module) -> dict[str, float]:
+    def validate(self, network: nn.Module, most: int) -> dict[str, float]:
         scores = {}
         for snr_db in VALIDATION_SNRS_DB:
             rng, ratios = np.random.default_rng(0), []
-            for samples in self._shards.held_back(1_000):
+            for samples in self._shards.held_back(min(most, 1_000)):
                 batch = Batch(samples, np.array(snr_db), rng, torch.device("cpu"))
                 errors = network(**batch.inputs(self._inputs)) - batch.clean
                 ratios.append(_power(errors) / _power(batch.clean))

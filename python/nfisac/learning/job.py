@@ -83,7 +83,7 @@ class Job:
         if not self.team.is_leader:
             return
         with torch.no_grad():
-            scores = objective.validate(self.network)
+            scores = objective.validate(self.network, most=progress.samples)
         difference = write_checked(self.network, objective.example(), self.contract, self.model)
         with replacing(self.model.with_suffix(".md")) as draft:
             draft.write_text(self._card(progress, scores, difference), encoding="utf-8")

@@ -24,8 +24,8 @@ class Refining:
         with torch.autocast(next(network.parameters()).device.type, enabled=False):
             return _change_in_error(network, mirrored)
 
-    def validate(self, network: nn.Module) -> dict[str, float]:
-        changes = [_change_in_error(network, part) for part in self._shards.held_back(5_000)]
+    def validate(self, network: nn.Module, most: int) -> dict[str, float]:
+        changes = [_change_in_error(network, part) for part in self._shards.held_back(most)]
         return {
             "error removed from a cluster, in noise variances": -torch.stack(changes).mean().item()
         }

@@ -42,8 +42,8 @@ class Task(Protocol):
     def loss(self, network: nn.Module, rng: np.random.Generator, batch: int) -> Tensor:
         """The loss on a batch drawn with `rng`."""
 
-    def validate(self, network: nn.Module) -> dict[str, float]:
-        """Named scores on held-back data."""
+    def validate(self, network: nn.Module, most: int) -> dict[str, float]:
+        """Named scores, on at most so many held-back samples."""
 
     def example(self) -> dict[str, Tensor]:
         """A batch of the network's inputs, by name."""
