@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from nfisac.errors import NfisacError as NfisacError
     from nfisac.estimation.channel_set import ChannelSet as ChannelSet
+    from nfisac.estimation.estimator import Observations as Observations
     from nfisac.estimation.methods import make_estimator as make_estimator
     from nfisac.propagation.media import Channel as Channel
     from nfisac.propagation.media import Echo as Echo
@@ -25,6 +26,7 @@ _HOMES = {
     "ChannelSet": "estimation.channel_set",
     "Echo": "propagation.media",
     "NfisacError": "errors",
+    "Observations": "estimation.estimator",
     "Radar": "sensing.radar",
     "Scene": "scene",
     "load_scene": "scene",

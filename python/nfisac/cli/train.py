@@ -33,6 +33,9 @@ def train(
         Path | None, Option(help="Train on this noiseless channel set instead.")
     ] = None,
     targets: Annotated[int, Option(min=1, max=64, help="How many sensed targets it takes.")] = 3,
+    paper: Annotated[
+        bool, Option("--paper", help="Simulate only the CAT-CENet paper's kind of channel.")
+    ] = False,
     start: Annotated[
         str | None, Option(help="Start from an exported model, or from `shipped`.")
     ] = None,
@@ -49,7 +52,7 @@ def train(
     from nfisac.learning.trainer import Schedule
 
     weights = shipped(network) if start == "shipped" else Path(start) if start else None
-    samples = _training_set(network, scene, data, targets, shards)
+    samples = _training_set(network, scene, data, targets, shards, paper)
     job = Job(network, samples, out or job_folder(network), seed, weights, prune)
     with progress("Preparing data", len(job.shards), job.team.is_leader) as advance:
         job.prepare(advance)
@@ -61,7 +64,7 @@ def train(
 
 
 def _training_set(
-    network: str, scene: Path | None, data: Path | None, targets: int, shards: int
+    network: str, scene: Path | None, data: Path | None, targets: int, shards: int, paper: bool
 ) -> "TrainingSet":
     from nfisac.estimation.cluster_set import SimulatedClusters
     from nfisac.estimation.training_set import OwnChannels, SimulatedPoints
@@ -76,5 +79,5 @@ def _training_set(
         return OwnChannels(nfisac.ChannelSet.load(data), targets)
     loaded = nfisac.load_scene(scene or nfisac.DEMO_SCENE)
     return SimulatedPoints(
-        loaded.station.rx.antennas(loaded.wavelength), loaded.carrier, targets, shards
+        loaded.station.rx.antennas(loaded.wavelength), loaded.carrier, targets, shards, paper
     )
