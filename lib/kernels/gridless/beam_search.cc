@@ -148,7 +148,25 @@ std::vector<Cell> BeamSearch::peaks(double threshold) const
         if (is_in_focus && std::all_of(peaks.begin(), peaks.end(), is_clear_of))
             peaks.push_back(other);
     }
+    for (Cell& peak : peaks)
+        interpolate(peak);
     return peaks;
+}
+
+//! On a line, by parabolas through the amplitudes. It spares the fit a step.
+void BeamSearch::interpolate(Cell& peak) const
+{
+    const auto amplitude = [&](int bins, int rings) {
+        const Cell beside = cell((peak.bin + bins + grid_.bins) % grid_.bins, peak.ring + rings);
+        return std::sqrt(std::max(beside.energy(), 0.0f));
+    };
+    const auto vertex = [middle = amplitude(0, 0)](float before, float after) {
+        const float bend = before - 2 * middle + after;
+        return bend < 0 ? std::clamp((before - after) / (2 * bend), -0.5f, 0.5f) : 0;
+    };
+    peak.bin_offset = vertex(amplitude(-1, 0), amplitude(1, 0));
+    if (peak.ring > 0 && peak.ring + 1 < rings_scanned_)
+        peak.ring_offset = vertex(amplitude(0, -1), amplitude(0, 1));
 }
 
 std::vector<Cell> BeamSearch::cells_above(double threshold, std::size_t most) const

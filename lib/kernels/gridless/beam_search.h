@@ -10,6 +10,8 @@ namespace nfisac::gridless {
 struct Cell {
     int bin, ring;
     float score, log_share;
+    //! Where a peak lies between the cells.
+    float bin_offset = 0, ring_offset = 0;
 
     float energy() const { return score - log_share; }
 };
@@ -38,6 +40,7 @@ public:
 private:
     Cell cell(int bin, int ring) const;
     Cell best_cell(int bin) const;
+    void interpolate(Cell& peak) const;
 
     const SearchGrid& grid_;
     const PlacePrior& prior_;

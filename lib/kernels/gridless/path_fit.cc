@@ -6,6 +6,7 @@ namespace {
 constexpr int curvature_tones = 48;
 constexpr int most_steps = 12;
 constexpr double least_damping = 1e-6; // above the rounding of a float
+constexpr double small_change = 0.01;  // of a wave's energy
 constexpr double first_damping = 1e-2;
 // The observation has unit power. This only keeps two paths in one beam from growing to cancel.
 constexpr double gain_precision = 0.5;
@@ -45,7 +46,7 @@ void PathFit::propagate_to(int tone, const PointPath& path, Shape& shape) const
     propagate(shape, ratio(tone), turns - std::rint(turns));
 }
 
-void PathFit::evaluate()
+void PathFit::evaluate(bool keeps_curvature)
 {
     const int count = paths.size(), size = count * geometry_.parameters;
     while (shapes_.size() < paths.size())
@@ -55,7 +56,8 @@ void PathFit::evaluate()
         describe(geometry_, elements_, paths[i], shapes_[i]);
 
     residual_energy_ = 0;
-    gram_.setZero(size, size);
+    if (!keeps_curvature)
+        gram_.setZero(size, size);
     int curvature_count = 0;
     for (int tone = 0; tone < geometry_.tone_count; ++tone) {
         const Rows residual = residual_.rows().from(tone);
@@ -68,7 +70,7 @@ void PathFit::evaluate()
         residual_energy_ += energy;
         for (int i = 0; i < count; ++i)
             accumulate(shapes_[i], residual, geometry_.tones[tone], tone == 0);
-        if (!gives_curvature_[tone])
+        if (keeps_curvature || !gives_curvature_[tone])
             continue;
         for (int i = 0; i < count; ++i)
             differentiate(geometry_, shapes_[i], Sample(paths[i].gain), ratio(tone),
@@ -77,7 +79,8 @@ void PathFit::evaluate()
         add_gram(derivatives_.rows(), length_, gram_);
         ++curvature_count;
     }
-    gram_ *= static_cast<double>(geometry_.tone_count) / curvature_count;
+    if (!keeps_curvature)
+        gram_ *= static_cast<double>(geometry_.tone_count) / curvature_count;
     find_gradient();
 }
 
@@ -161,7 +164,7 @@ void PathFit::descend(double noise, double tolerance)
         const double before = misfit(noise);
         const std::vector<Candidate> earlier = paths;
         if (solved)
-            take(step);
+            take(step, is_small(step));
         if (solved && misfit(noise) < before) {
             damping = std::max(damping / 10, least_damping);
         } else {
@@ -172,7 +175,20 @@ void PathFit::descend(double noise, double tolerance)
     }
 }
 
-void PathFit::take(const Eigen::VectorXd& step)
+//! Whether it changes no path's wave by enough to change the curvature.
+bool PathFit::is_small(const Eigen::VectorXd& step) const
+{
+    const int stride = geometry_.parameters;
+    for (std::size_t i = 0; i < paths.size(); ++i)
+        if (step.segment(i * stride, stride)
+                .cwiseAbs2()
+                .dot(gram_.diagonal().segment(i * stride, stride)) >
+            small_change * energy(paths[i]))
+            return false;
+    return true;
+}
+
+void PathFit::take(const Eigen::VectorXd& step, bool is_small)
 {
     const int parts = geometry_.axes + 1;
     for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -185,7 +201,7 @@ void PathFit::take(const Eigen::VectorXd& step)
         paths[i].place += own.segment(2, parts);
         paths[i].delay += geometry_.is_wideband() ? own[2 + parts] : 0;
     }
-    evaluate();
+    evaluate(is_small);
 }
 
 Eigen::MatrixXd PathFit::covariance(int path) const

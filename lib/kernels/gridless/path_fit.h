@@ -23,7 +23,7 @@ public:
     bool load(const Sample* observed, float scale, const Elements& elements);
 
     //! Brings the residual, the shapes and the derivatives up to date with `paths`.
-    void evaluate();
+    void evaluate(bool keeps_curvature = false);
 
     /*!
      * Moves all paths to the nearest peak of their posterior, by damped Gauss-Newton steps.
@@ -31,6 +31,9 @@ public:
      * negative of that logarithm.
      */
     double refine(double noise, double tolerance);
+
+    //! As `refine`, when only the priors have changed since the last.
+    void descend(double noise, double tolerance);
 
     //! Keeps a further path if, after refining, it has raised that logarithm by `least_gain`.
     bool try_adding(const Candidate& path, double least_gain, double noise, double tolerance);
@@ -67,9 +70,9 @@ private:
     void propagate_to(int tone, const PointPath& path, Shape& shape) const;
     float ratio(int tone) const { return 1 + geometry_.tones[tone] * geometry_.tone_step; }
     void find_gradient();
-    void descend(double noise, double tolerance);
     double misfit(double noise) const;
-    void take(const Eigen::VectorXd& step);
+    bool is_small(const Eigen::VectorXd& step) const;
+    void take(const Eigen::VectorXd& step, bool is_small);
 
     const Geometry& geometry_;
     const std::size_t length_;

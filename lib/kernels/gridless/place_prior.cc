@@ -71,14 +71,14 @@ double PlacePrior::density(const Place& place) const
            std::exp(-apart * apart / (2 * variance)) / std::sqrt(2 * pi * variance);
 }
 
-double PlacePrior::inverse_distance(const Place& direction, int ring) const
+double PlacePrior::inverse_distance(const Place& direction, double ring) const
 {
     const double obliquity = grid_.geometry.obliquity(direction);
     const double surprise = ring * grid_.ring_step - obliquity * first_.value;
     const double rounding = grid_.ring_step * grid_.ring_step / 12;
     Place as_seen = direction;
     as_seen[grid_.geometry.axes] =
-        ring ? ring * grid_.ring_step / std::max(obliquity, 0.1) : first_.value;
+        ring > 0 ? ring * grid_.ring_step / std::max(obliquity, 0.1) : first_.value;
     const double variance = variance_near(as_seen);
     return first_.value +
            variance * obliquity * surprise / (variance * obliquity * obliquity + rounding);

@@ -25,7 +25,7 @@ public:
     double density(const Place& place) const;
 
     //! The likeliest inverse distance for a path that was found on a ring.
-    double inverse_distance(const Place& direction, int ring) const;
+    double inverse_distance(const Place& direction, double ring) const;
     double mean_inverse_distance() const { return first_.value; }
     //! Its variance, widened to reach a path that lies far out.
     double variance_near(const Place& place) const;

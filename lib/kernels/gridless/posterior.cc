@@ -9,6 +9,7 @@ constexpr std::size_t most_faint_cells = 192;
 constexpr double tolerance = 0.02; // of the last fit, in the logarithm of the posterior
 // A path within so many beams hides a target's. The cost is the logarithm of the Occam factor.
 constexpr double hiding_beams = 1.5, hidden_path_cost = 4;
+constexpr double least_hint = 1;     // of the noise: what a hidden path must leave, to be tried
 constexpr double common_edges = 0.1; // a chance at which even a whole path may have one
 constexpr double negligible = 1e-3;  // of the noise: a smaller change is not made
 
@@ -28,7 +29,7 @@ struct Posterior {
         for (std::size_t target = 0; target < targets.size(); ++target)
             if (!match(target))
                 unmatched.push_back(target);
-        fit.refine(noise, tolerance);
+        fit.descend(noise, tolerance);
         for (const int target : unmatched)
             look_at(target);
         learn_from_paths();
@@ -78,7 +79,8 @@ struct Posterior {
             path.gain = fit.best_gain(path);
             SensingPrior::pin(geometry, target, odds, path);
             const double least_gain = hidden_path_cost - std::log(odds.sum());
-            if (fit.try_adding(path, least_gain, noise, tolerance))
+            if (fit.energy(path) > least_hint * noise &&
+                fit.try_adding(path, least_gain, noise, tolerance))
                 return beliefs.sensing.learn(odds / odds.sum());
         }
         faint.push_back(

@@ -110,7 +110,8 @@ Candidate Pursuit::candidate(const Place& place, double delay) const
 Candidate Pursuit::candidate(const Cell& cell, double delay) const
 {
     Place place = grid_.direction(cell.bin);
-    place[geometry_.axes] = beliefs_.places.inverse_distance(place, cell.ring);
+    place[0] += cell.bin_offset * grid_.bin_volume;
+    place[geometry_.axes] = beliefs_.places.inverse_distance(place, cell.ring + cell.ring_offset);
     return candidate(place, delay);
 }
 

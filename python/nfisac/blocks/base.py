@@ -101,6 +101,11 @@ class FrameBlock(gr.basic_block):
         self.set_tag_propagation_policy(gr.TPP_DONT)
         for index, port in enumerate(outputs):
             self.set_min_output_buffer(index, _blocks.buffer_items(port.item_type.itemsize))
+        if required and inputs:
+            # This only makes GNU Radio enlarge the buffers upstream, and so the batches. A sink
+            # would wait for that many items.
+            widest = max(port.item_type.itemsize for port in inputs)
+            self.set_relative_rate(2 / _blocks.buffer_items(widest))
         self.observers: list[Observer] = []
         self.frames_done = 0
         self._outputs = outputs
