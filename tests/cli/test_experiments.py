@@ -85,3 +85,8 @@ def test_reproduce_writes_the_table_the_claims_and_the_figures(nfisac_command, t
     assert re.search(r"\| CAT-CENet +\| 0\.70 +\| 0\.70 +\| 23\d ", output)
     assert re.search(r"approaches the order of 1e-3 .*\| no ", output)
     assert all((tmp_path / f"figure-{number}.png").exists() for number in (3, 4, 5))
+
+
+def test_the_cluster_network_learns_to_remove_error(nfisac_command):
+    card = nfisac_command("train", "clusters", "--out", ".", "--shards", 3, "--minutes", 0.05)
+    assert float(re.search(r"in noise variances \| (\S+)", card)[1]) > 0

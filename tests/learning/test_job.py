@@ -38,6 +38,14 @@ def test_cat_cenet_has_the_sizes_in_its_paper(ratio, parameters):
     assert nonzero_parameters(network) == pytest.approx(parameters, rel=0.016)
 
 
+def test_pruning_empties_no_layer_of_the_shipped_network():
+    network = CatCeNet(256, 3)
+    load_weights(network, shipped("cat-cenet"))
+    start_pruning(network, 0.8)
+    finish_pruning(network)
+    assert min(weights.count_nonzero() / weights.numel() for weights in network.parameters()) > 0.15
+
+
 def test_mat_cenet_has_the_size_in_that_paper():
     assert nonzero_parameters(mat_cenet(256)) == pytest.approx(1.03e6, rel=0.02)
 

@@ -8,7 +8,9 @@ from typer import Argument, Option, echo
 from nfisac.cli.progress import progress
 from nfisac.errors import InputError, suggest
 from nfisac.files import check_destination
+from nfisac.models import shipped
 
+SHIPPED_PATHS = 3
 PAPERS = ("channel-estimation",)
 QUICK_MINUTES, QUICK_SAMPLES, PAPER_SAMPLES = 0.2, 100, 2000
 
@@ -24,7 +26,8 @@ def reproduce(
         bool, Option("--full", help="The paper's own schedule: nine million samples each.")
     ] = False,
     paths: Annotated[
-        list[int] | None, Option(min=1, max=16, help="L = K. By default, 3 and 6.")
+        list[int] | None,
+        Option(min=1, max=16, help="L = K. By default 3 and 6, or 3 in a quick trial."),
     ] = None,
     samples: Annotated[
         int | None,
@@ -44,15 +47,21 @@ def reproduce(
     from nfisac.experiments import channel_estimation_report as report
     from nfisac.learning.trainer import Schedule
 
-    samples = samples or (PAPER_SAMPLES if full or minutes else QUICK_SAMPLES)
+    is_quick = not (full or minutes)
+    samples = samples or (QUICK_SAMPLES if is_quick else PAPER_SAMPLES)
     minutes = minutes or QUICK_MINUTES
-    device = "a GPU" if torch.cuda.is_available() else f"{torch.get_num_threads()} CPU thread(s)"
     schedule = experiment.PAPER_SCHEDULE if full else Schedule(seconds=60 * minutes)
+    findings = []
+    for count in paths or ((SHIPPED_PATHS,) if is_quick else (3, 6)):
+        start = shipped("cat-cenet") if is_quick and count == SHIPPED_PATHS else None
+        findings.append(
+            experiment.reproduce(count, schedule, samples, out / "jobs", progress, start)
+        )
+
+    device = "a GPU" if torch.cuda.is_available() else f"{torch.get_num_threads()} CPU thread(s)"
     training = "by the paper's schedule" if full else f"for {minutes:g} minutes on {device}"
-    findings = [
-        experiment.reproduce(count, schedule, samples, out / "jobs", progress)
-        for count in paths or (3, 6)
-    ]
+    if is_quick:
+        training += f", CAT-CENet at L = {SHIPPED_PATHS} from its shipped weights"
     page = report.write(
         findings, f"Each network trained {training}; {samples:,} test channels", out
     )

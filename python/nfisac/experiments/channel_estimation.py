@@ -40,6 +40,7 @@ NETWORKS = {
 }
 CLASSICAL = {"LS": "ls", "LMMSE": "lmmse", "P-SOMP": "p-somp"}
 PRUNED = "PCAT-CENet, κ = {}"
+AIDED = "{}, X = {}"
 
 Bar = Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
 
@@ -53,7 +54,7 @@ class Size:
 
 @dataclass(frozen=True)
 class Findings:
-    """For L = K = `paths`. A label that ends in -X is for X overlapped targets.
+    """For L = K = `paths`. A method that senses has a label for each overlap X.
 
     Attributes:
         shares: [X, 1 + K], the attribution at each overlap from none to all.
@@ -65,9 +66,15 @@ class Findings:
     points: list[Point]
 
 
-def reproduce(paths: int, schedule: Schedule, samples: int, folder: Path, bar: Bar) -> Findings:
-    """Jobs in `folder` are resumed, so only what is missing is trained."""
-    jobs = _train(paths, schedule, folder, bar)
+def reproduce(
+    paths: int, schedule: Schedule, samples: int, folder: Path, bar: Bar, start: Path | None = None
+) -> Findings:
+    """Jobs in `folder` are resumed, so only what is missing is trained.
+
+    Args:
+        start: weights for CAT-CENet to start from.
+    """
+    jobs = _train(paths, schedule, folder, bar, start)
     sizes = {label: _size(job) for label, job in jobs.items()}
     shares = [
         _attribute(jobs["CAT-CENet"], paths, overlap, min(samples // 10 + 2, 100))
@@ -76,7 +83,9 @@ def reproduce(paths: int, schedule: Schedule, samples: int, folder: Path, bar: B
     return Findings(paths, sizes, np.array(shares), _compare(jobs, paths, samples, bar))
 
 
-def _train(paths: int, schedule: Schedule, folder: Path, bar: Bar) -> dict[str, Job]:
+def _train(
+    paths: int, schedule: Schedule, folder: Path, bar: Bar, start: Path | None
+) -> dict[str, Job]:
     data = SimulatedPoints(PAPER_ANTENNAS, PAPER_CARRIER, paths, PAPER_SHARDS, as_in_paper=True)
     shorter = replace(
         schedule,
@@ -90,10 +99,11 @@ def _train(paths: int, schedule: Schedule, folder: Path, bar: Bar) -> dict[str, 
             job.train(budget, advance)
         return job
 
-    jobs = {
-        label: trained(label, Job(name, data, folder / f"{name}-{paths}"), schedule)
-        for label, name in NETWORKS.items()
-    }
+    jobs = {}
+    for label, name in NETWORKS.items():
+        weights = start if name == "cat-cenet" else None
+        place = folder / f"{name}-{paths}{'-continued' if weights else ''}"
+        jobs[label] = trained(label, Job(name, data, place, start=weights), schedule)
     start = jobs["CAT-CENet"].model
     for ratio in 0.5, 0.8:
         # Training further changes the start, and so makes this another job.
@@ -150,6 +160,8 @@ def _compare(jobs: dict[str, Job], paths: int, samples: int, bar: Bar) -> list[P
             ):
                 is_aided = point.method in (*sensing, BOUND)
                 points.append(
-                    replace(point, method=f"{point.method}-{overlap}") if is_aided else point
+                    replace(point, method=AIDED.format(point.method, overlap))
+                    if is_aided
+                    else point
                 )
     return points

@@ -8,7 +8,14 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from nfisac.experiments.channel_estimation import CLASSICAL, NETWORKS, PRUNED, SNRS_DB, Findings
+from nfisac.experiments.channel_estimation import (
+    AIDED,
+    CLASSICAL,
+    NETWORKS,
+    PRUNED,
+    SNRS_DB,
+    Findings,
+)
 from nfisac.experiments.curves import COLOURS, draw_curves, save_figure
 from nfisac.experiments.sweep import BOUND, write_csv
 from nfisac.files import replacing
@@ -22,6 +29,7 @@ TABLE_I = {
     PRUNED.format(0.8): (0.61, 28.93),
 }
 CLAIMED_SHARE = 0.3748  # of the one overlapped target in Fig. 3(b)
+OURS = AIDED.format("CAT-CENet", 1)
 BASELINES = [*CLASSICAL, *list(NETWORKS)[1:]]
 
 
@@ -30,7 +38,7 @@ def write(findings: Sequence[Findings], training: str, folder: Path) -> Path:
     for one in findings:
         with replacing(folder / f"nmse-{one.paths}-paths.csv") as draft:
             write_csv(one.points, draft)
-    wide = (6.0 * len(findings), 4.2)
+    wide = (7.0 * len(findings), 4.2)
     save_figure(partial(_attribution, findings[0], training), (8, 2.6), folder / "figure-3")
     save_figure(partial(_curves, findings, training, False), wide, folder / "figure-4")
     save_figure(partial(_curves, findings, training, True), wide, folder / "figure-5")
@@ -67,22 +75,20 @@ def _claims(findings: Findings) -> str:
     aided = {
         label: value
         for (label, snr), value in nmse.items()
-        if snr == 10 and label.startswith("CAT-CENet-")
+        if snr == 10 and label.startswith("CAT-CENet,")
     }
-    ours, bound = aided["CAT-CENet-1"], nmse[f"{BOUND}-1", 10]
+    ours, bound = aided[OURS], nmse[AIDED.format(BOUND, 1), 10]
     best = min(BASELINES, key=lambda label: nmse[label, 10])
-    wins = sum(
-        all(nmse["CAT-CENet-1", snr] < nmse[label, snr] for label in BASELINES) for snr in SNRS_DB
-    )
+    wins = sum(all(nmse[OURS, snr] < nmse[label, snr] for label in BASELINES) for snr in SNRS_DB)
     classical, learned = (
         min(nmse[label, 10] for label in group) for group in (BASELINES[:3], BASELINES[3:])
     )
-    pruning_db = 10 * math.log10(nmse[f"{PRUNED.format(0.8)}-1", 10] / ours)
+    pruning_db = 10 * math.log10(nmse[AIDED.format(PRUNED.format(0.8), 1), 10] / ours)
     overlapped, other = findings.shares[1, 1], max(findings.shares[1, 2:], default=0)
     errors = list(aided.values())
     claims = [
         (
-            "CAT-CENet-1 beats every baseline at every SNR",
+            "With X = 1, CAT-CENet beats every baseline at every SNR",
             f"at {wins} of {len(SNRS_DB)}; at 10 dB, {ours:.3g} and {best} {nmse[best, 10]:.3g}",
             wins == len(SNRS_DB),
         ),
@@ -93,7 +99,7 @@ def _claims(findings: Findings) -> str:
         ),
         (
             "More overlapped targets lower it",
-            ", ".join(f"{label} {value:.3g}" for label, value in aided.items()),
+            ", ".join(f"{value:.3g} at {label.split(', ')[1]}" for label, value in aided.items()),
             bool(np.all(np.diff(errors) < 0)),
         ),
         (
@@ -121,17 +127,14 @@ def _attribution(findings: Findings, training: str, figure: Figure) -> None:
         axes.bar_label(axes.bar(names, shares, color=colours), fmt="%.3f", fontsize=7)
         axes.set(title=f"{overlap} overlapped", ylim=(0, 1.1))
     panels[0].set_ylabel("share of the Shapley values")
-    figure.suptitle(training, fontsize=9)
+    figure.suptitle(training, fontsize=8)
 
 
 def _curves(findings: Sequence[Findings], training: str, of_pruning: bool, figure: Figure) -> None:
     for index, one in enumerate(findings):
-        ends = [f"-{overlap}" for overlap in (1, one.paths)]
-        shown = [f"CAT-CENet{end}" for end in ends]
-        if of_pruning:
-            shown += [PRUNED.format(0.8) + end for end in ends]
-        else:
-            shown += [*BASELINES, *(f"Gridless{end}" for end in ends), f"{BOUND}-1"]
+        aided = ["CAT-CENet", *([PRUNED.format(0.8)] if of_pruning else ["Gridless", BOUND])]
+        shown = [AIDED.format(label, overlap) for label in aided for overlap in (1, one.paths)]
+        shown += [] if of_pruning else BASELINES
         axes = figure.add_subplot(1, len(findings), index + 1, title=f"L = K = {one.paths}")
         draw_curves(axes, [point for point in one.points if point.method in shown], "nmse")
-    figure.suptitle(training, fontsize=9)
+    figure.suptitle(training, fontsize=8)

@@ -13,8 +13,19 @@ from nfisac.experiments.sweep import BOUND, Point
 from nfisac.files import replacing
 
 STYLE = {"font.size": 9, "legend.fontsize": 8, "legend.frameon": False, "pdf.fonttype": 42}
-# Okabe and Ito's colours, with markers that also tell the curves apart in grey.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
+# Colours that colour-blind readers can tell apart, and markers for print in grey.
+COLOURS = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#882255",
+    "#332288",
+    "#999933",
+    "#777777",
+)
 MARKERS = "osD^vPX<>*"
 LEAST_BER = 1e-7
 
@@ -22,6 +33,7 @@ LEAST_BER = 1e-7
 def draw_curves(axes: Axes, points: Sequence[Point], measure: str) -> None:
     """`measure` is `nmse` or `ber`. Bands are the 95% intervals."""
     looks = zip(cycle(COLOURS), cycle(MARKERS))
+    bound_dashes = cycle(["--", ":"])
     for method in dict.fromkeys(point.method for point in points):
         own = sorted((point for point in points if point.method == method), key=lambda p: p.snr_db)
         snrs = [point.snr_db for point in own]
@@ -30,8 +42,9 @@ def draw_curves(axes: Axes, points: Sequence[Point], measure: str) -> None:
         )
         is_bound = method.startswith(BOUND)
         colour, marker = ("black", "") if is_bound else next(looks)
+        dashes = next(bound_dashes) if is_bound else "-"
         if np.any(np.greater(mean, 0)):
-            line = {"linestyle": "--" if is_bound else "-", "linewidth": 1.1, "markersize": 4}
+            line = {"linestyle": dashes, "linewidth": 1.1, "markersize": 4}
             axes.semilogy(
                 snrs, mean, color=colour, marker=marker, label=f" {plain(method)}", **line
             )
