@@ -35,7 +35,7 @@ def test_cat_cenet_beats_least_squares_and_gains_from_sensing(cat_cenet):
     blind = error_db(cat_cenet(Observations(noisy(channels))), channels)
     aided = error_db(cat_cenet(Observations(noisy(channels), targets=points)), channels)
     assert blind < -15
-    assert aided < blind
+    assert aided < blind - 0.7
 
 
 @pytest.mark.parametrize("scale", [1e-12, 1e9])
