@@ -13,6 +13,7 @@ from nfisac.blocks.estimation import ChannelEstimator
 from nfisac.blocks.sensing import Detector
 from nfisac.estimation.estimator import LeastSquares
 from nfisac.link.truth import true_channels
+from nfisac.power import powers_of
 from nfisac.propagation.media import ECHO_REFERENCE_RANGE, Medium
 from nfisac.results.outcome import Outcome, Picture, UserOutcome
 from nfisac.scene import Scene
@@ -88,7 +89,5 @@ def _error_rates(sent: deque[Bytes], received: Bytes) -> list[float]:
 
 
 def _nmse(estimates: Complex, truth: Complex) -> list[float]:
-    error, energy = (
-        np.square(abs(x), dtype=float).sum(axis=(1, 2)) for x in (estimates - truth, truth)
-    )
+    error, energy = (powers_of(x).sum(axis=(1, 2)) for x in (estimates - truth, truth))
     return list(error / energy)

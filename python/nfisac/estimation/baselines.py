@@ -10,6 +10,7 @@ from nfisac.estimation.array_frame import ArrayFrame
 from nfisac.estimation.estimator import Observations
 from nfisac.estimation.noise import noise_variances
 from nfisac.estimation.point_channels import RANGES, draw_point_channels
+from nfisac.power import powers_of
 from nfisac.propagation.wavefront import phasors, steering_vectors
 
 MOST_ANTENNAS = 2048
@@ -37,7 +38,7 @@ class Lmmse:
 
     def __call__(self, observations: Observations) -> Complex:
         observed, noise = observations.channels, noise_variances(observations)[:, None, None]
-        total = np.square(abs(observed), dtype=float).mean(axis=(1, 2), keepdims=True)
+        total = powers_of(observed).mean(axis=(1, 2), keepdims=True)
         signal = (total - noise).clip(0) * self._powers.clip(0)
         weights = np.divide(signal, signal + noise, np.ones_like(signal), where=noise > 0)
         return ((observed @ self._modes.conj()) * weights.astype(np.float32)) @ self._modes.T

@@ -10,6 +10,7 @@ from nfisac.estimation.subspace import WIDEBAND, components
 from nfisac.models import shipped
 from nfisac.models.contract import CLUSTER_REFINEMENT
 from nfisac.models.runner import Model, as_pairs
+from nfisac.power import powers_of
 
 SIGNIFICANT = 4  # standard errors
 LEAST_SHARE = 0.01  # of the residual; less would change the error by under 1e-4 of the noise
@@ -81,4 +82,4 @@ def _add_white_share(observed: Complex, fit: PointFit, variances: Real) -> None:
 
 
 def _mean_power(values: Complex) -> float:
-    return float(np.square(abs(values), dtype=float).mean())
+    return float(powers_of(values).mean())

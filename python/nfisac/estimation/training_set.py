@@ -12,6 +12,7 @@ from nfisac.errors import InputError
 from nfisac.estimation.channel_set import ChannelSet
 from nfisac.estimation.network import target_responses
 from nfisac.estimation.point_channels import draw_point_channels
+from nfisac.power import powers_of
 
 SAMPLES_PER_SHARD = 5_000
 MOST_PATHS = 6
@@ -106,6 +107,6 @@ class OwnChannels:
         samples = np.empty(
             (*channels.shape[:2], 1 + self.targets, len(self.antennas)), np.complex64
         )
-        power = np.square(abs(channels), dtype=float).mean(axis=2, keepdims=True)
+        power = powers_of(channels).mean(axis=2, keepdims=True)
         samples[:, :, 0], samples[:, :, 1:] = channels / np.sqrt(power), responses[:, None]
         return samples.reshape(-1, *samples.shape[2:])

@@ -14,6 +14,7 @@ from nfisac.estimation.bounds import least_errors
 from nfisac.estimation.methods import PERFECT, make_estimator
 from nfisac.experiments.trials import Trials
 from nfisac.link.modulation import Qam
+from nfisac.power import powers_of
 
 BOUND = "bound"
 CONFIDENCE_DEVIATIONS = 1.96  # for 95%
@@ -81,7 +82,7 @@ def bit_error_rates(truth: Complex, estimates: Complex, variances: Real, qam: Qa
 
     It is the exact mean over symbols and noise, so it needs no draws and reaches any BER.
     """
-    energies = np.square(abs(estimates), dtype=float).sum(axis=2).clip(1e-300)
+    energies = powers_of(estimates).sum(axis=2).clip(1e-300)
     gains = np.einsum("nfm,nfm->nf", estimates.conj(), truth, dtype=complex) / energies
     deviations = np.sqrt(variances[:, None] / (2 * energies))
     order = np.argsort(qam.levels)
@@ -112,7 +113,7 @@ def write_csv(points: Sequence[Point], path: Path) -> None:
 
 
 def _energies(channels: Complex) -> Real:
-    return np.array([np.square(abs(one), dtype=float).sum() for one in channels])
+    return np.array([powers_of(one).sum() for one in channels])
 
 
 def _point(method: str, snr_db: float, ratios: Real, rates: Real) -> Point:

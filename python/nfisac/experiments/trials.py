@@ -11,6 +11,7 @@ from nfisac.errors import InputError
 from nfisac.estimation.bounds import error_modes
 from nfisac.estimation.channel_set import ChannelSet
 from nfisac.estimation.point_channels import ANGLE_STD, RANGE_STD, draw_point_channels
+from nfisac.power import powers_of
 from nfisac.scene import Scene
 from nfisac.scene.arrays import LinearArray
 
@@ -56,7 +57,7 @@ def paper_trials(samples: int, paths: int, overlap: int, seed: int) -> Trials:
 
 def stored_trials(title: str, channel_set: ChannelSet) -> Trials:
     """Each channel at its own power."""
-    powers = np.array([np.square(abs(one), dtype=float).mean() for one in channel_set.channels])
+    powers = np.array([powers_of(one).mean() for one in channel_set.channels])
     if not powers.all():
         raise InputError(f"{title}: channel {powers.argmin()} is zero, so it has no SNR")
     return Trials(title, channel_set, powers)

@@ -8,6 +8,7 @@ import numpy as np
 from nfisac.aliases import Complex, Real
 from nfisac.estimation.estimator import Estimator, Observations
 from nfisac.link.modulation import Qam
+from nfisac.power import powers_of
 from nfisac.propagation.wavefront import phasors
 from nfisac.scene import Scene
 
@@ -48,7 +49,7 @@ class Pilots:
     def noise_variance(self, received: Complex) -> Real:
         """From the empty subcarriers of [frames, pilot symbols, subcarriers, antennas]."""
         empty = np.delete(received, self._waveform.used, axis=2)
-        return np.square(abs(empty), dtype=float).mean(axis=(1, 2, 3))
+        return powers_of(empty).mean(axis=(1, 2, 3))
 
     def estimate(
         self, received: Complex, estimators: Sequence[Estimator], targets: Real | None = None

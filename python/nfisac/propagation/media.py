@@ -7,6 +7,7 @@ import numpy as np
 from nfisac import _kernels
 from nfisac.aliases import Complex
 from nfisac.errors import InputError, suggest
+from nfisac.power import powers_of
 from nfisac.propagation import world
 from nfisac.scene import Scene
 
@@ -150,4 +151,4 @@ def _first_user_power(scene: Scene) -> float:
     kernel = _kernels.Propagator(compiled, world.timeline(scene), _kernels.Domain.frequency, 0, 0)
     count, step = scene.waveform.subcarriers, 256  # in steps, to bound the memory
     parts = (kernel.response(first, min(step, count - first), 0) for first in range(0, count, step))
-    return sum(float(np.square(abs(part), dtype=float).mean(1).sum()) for part in parts) / count
+    return sum(float(powers_of(part).mean(1).sum()) for part in parts) / count
