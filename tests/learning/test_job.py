@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
 import torch
+from torch import nn
 
 import nfisac
 from closed_form import error_db
@@ -16,7 +18,7 @@ from nfisac.learning.cost import nonzero_parameters
 from nfisac.learning.exporter import load_weights
 from nfisac.learning.job import Job
 from nfisac.learning.networks.cat_cenet import CatCeNet, mat_cenet
-from nfisac.learning.pruning import finish_pruning, start_pruning
+from nfisac.learning.pruning import Pruning
 from nfisac.learning.trainer import Schedule
 from nfisac.models import job_folder, shipped
 from scenes import gaussian, small_street, street, ula
@@ -33,16 +35,25 @@ def one_thread():
 @pytest.mark.parametrize(("ratio", "parameters"), [(0, 0.70e6), (0.5, 0.64e6), (0.8, 0.61e6)])
 def test_cat_cenet_has_the_sizes_in_its_paper(ratio, parameters):
     network = CatCeNet(256, 3)
-    start_pruning(network, ratio)
-    finish_pruning(network)
+    Pruning(network, ratio).finish()
     assert nonzero_parameters(network) == pytest.approx(parameters, rel=0.016)
+
+
+def test_pruning_ramps_up_and_never_lets_a_weight_back():
+    network = nn.Linear(100, 100)
+    pruning, zeros = Pruning(network, 0.8), []
+    for done in 0, 0.1, 0.3, 0.6, 0.9:
+        nn.init.normal_(network.weight_orig)
+        pruning.tighten(done)
+        zeros.append(network.weight_mask == 0)
+    assert [int(each.sum()) for each in zeros] == [0, 3370, 7000, 8000, 8000]
+    assert all((later >= earlier).all() for earlier, later in pairwise(zeros))
 
 
 def test_pruning_empties_no_layer_of_the_shipped_network():
     network = CatCeNet(256, 3)
     load_weights(network, shipped("cat-cenet"))
-    start_pruning(network, 0.8)
-    finish_pruning(network)
+    Pruning(network, 0.8).finish()
     assert min(weights.count_nonzero() / weights.numel() for weights in network.parameters()) > 0.15
 
 

@@ -14,7 +14,7 @@ from nfisac.estimation.training_set import TrainingSet
 from nfisac.files import replacing
 from nfisac.learning.cost import nonzero_parameters
 from nfisac.learning.exporter import load_weights, write_checked
-from nfisac.learning.pruning import finish_pruning, start_pruning
+from nfisac.learning.pruning import Pruning
 from nfisac.learning.recipes import RECIPES
 from nfisac.learning.team import Team
 from nfisac.learning.trainer import Progress, Schedule, fit
@@ -73,13 +73,11 @@ class Job:
         objective = self.recipe.objective(self.shards, self.recipe.inputs)
         if self.start:
             schedule = replace(schedule, learning_rate=schedule.learning_rate * FINE_TUNING_RATE)
-        if self.pruning:
-            start_pruning(self.network, self.pruning)
-        progress = fit(
-            self.network, objective, self.folder / "checkpoint.pt", schedule, self.seed, advance
-        )
-        if self.pruning:
-            finish_pruning(self.network)
+        pruning = Pruning(self.network, self.pruning) if self.pruning else None
+        checkpoint = self.folder / "checkpoint.pt"
+        progress = fit(self.network, objective, checkpoint, schedule, self.seed, advance, pruning)
+        if pruning:
+            pruning.finish()
         if not self.team.is_leader:
             return
         with torch.no_grad():

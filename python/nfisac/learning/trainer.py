@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from nfisac.errors import NfisacError
 from nfisac.files import replacing
 from nfisac.learning.muon import Muon
+from nfisac.learning.pruning import Pruning
 from nfisac.learning.team import Team
 
 CHECKPOINT_VERSION = 1
@@ -63,6 +64,7 @@ def fit(
     schedule: Schedule,
     seed: int,
     advance: Callable[[float], None],
+    pruning: Pruning | None = None,
 ) -> Progress:
     """Train in place until the budget is spent, counting what an existing checkpoint has spent.
 
@@ -78,6 +80,8 @@ def fit(
     while (done := schedule.share_done(progress)) < 1:
         wall, cpu = time.perf_counter(), time.process_time()
         rng = np.random.default_rng([seed, progress.steps, team.rank])
+        if pruning:
+            pruning.tighten(done)
         with _fastest_precision(team.device):
             loss = task.loss(network, rng, schedule.batch)
         rate = schedule.learning_rate * min(1, (progress.steps + 1) / WARM_UP_STEPS) * (1 - done)
