@@ -27,6 +27,7 @@ if(Gnuradio_FOUND)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/grc/ DESTINATION ${companion_blocks})
 endif()
 
-pybind11_add_module(_kernels NO_EXTRAS bindings/kernels.cc bindings/gridless.cc)
+pybind11_add_module(_kernels NO_EXTRAS bindings/kernels.cc bindings/gridless.cc
+    bindings/scattering.cc)
 target_link_libraries(_kernels PRIVATE nfisac-kernels)
 install(TARGETS _kernels DESTINATION ${package})

@@ -2,9 +2,12 @@
 
 #include <nfisac/trajectory.h>
 
+#include <memory>
 #include <string>
 
 namespace nfisac {
+
+class TappedEchoes;
 
 //! A user, scatterer or target.
 struct Body {
@@ -34,6 +37,9 @@ struct World {
     Points transmit_antennas;
     std::vector<Body> bodies;
     std::vector<Path> paths;
+    //! Mesh targets, if any, and the body that each moves with.
+    std::shared_ptr<const TappedEchoes> meshes;
+    std::vector<std::size_t> mesh_bodies;
 };
 
 } // namespace nfisac

@@ -30,6 +30,24 @@ add_library(nfisac-kernels STATIC
     panel.cc
     propagator.cc
     renderer.cc
+    renderer_meshes.cc
+    scattering/convolution.cc
+    scattering/coupling.cc
+    scattering/creases.cc
+    scattering/filon.cc
+    scattering/hinges.cc
+    scattering/moving.cc
+    scattering/optics.cc
+    scattering/radiation.cc
+    scattering/sampling.cc
+    scattering/screen.cc
+    scattering/shadows.cc
+    scattering/shell.cc
+    scattering/sources.cc
+    scattering/subarrays.cc
+    scattering/surface.cc
+    scattering/taps.cc
+    scattering/voxels.cc
     segment.cc
     signals.cc
     simd.cc

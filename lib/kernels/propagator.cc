@@ -20,6 +20,10 @@ const World& checked(const World& world, const Timeline& timeline)
         if (!has_source || path.hub >= world.bodies.size())
             throw std::invalid_argument("a path names a body or an input that its world lacks");
     }
+    if (world.mesh_bodies.size() != (world.meshes ? world.meshes->echoes->targets.size() : 0) ||
+        std::any_of(world.mesh_bodies.begin(), world.mesh_bodies.end(),
+                    [&](std::size_t body) { return body >= world.bodies.size(); }))
+        throw std::invalid_argument("each mesh target needs a body of its world");
     return world;
 }
 

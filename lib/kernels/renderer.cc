@@ -37,7 +37,8 @@ Renderer::Renderer(const World& world, const Timeline& timeline, Domain domain,
       receive_panels_(panels(world.receive_antennas, segmenter_)),
       transmit_panels_(panels(world.transmit_antennas, segmenter_)),
       history_(world.inputs, history_depth(domain, world.inputs), Arrival::most_items),
-      departures_(std::min(batch, world.paths.size())), arrivals_(departures_.size())
+      departures_(std::min(batch, world.paths.size())),
+      arrivals_(world.meshes ? batch : departures_.size())
 {
     if (noise_variance > 0)
         for (const Panel& panel : receive_panels_)
@@ -63,6 +64,8 @@ void Renderer::render(const World& world, const std::vector<Path>& paths, const 
         }
         done += count;
     } while (done < paths.size());
+    if (world.meshes)
+        add_meshes(world, segment, out);
 }
 
 void Renderer::depart(const World& world, const Path& path, const Segment& segment,
@@ -158,7 +161,7 @@ const DelayNodes& Renderer::nodes_for(const Wavefront& front) const
 std::size_t Renderer::age(double length) const
 {
     const double samples = length / speed_of_light * segmenter_.timeline.sample_rate();
-    return static_cast<std::size_t>(samples) + segmenter_.latency + FractionalDelay::length / 2;
+    return std::floor(samples) + segmenter_.latency + FractionalDelay::length / 2;
 }
 
 std::size_t Renderer::checked_age(double length) const

@@ -3,6 +3,7 @@
 #include "history.h"
 #include "segment.h"
 #include "spread.h"
+#include <nfisac/scattering/taps.h>
 
 namespace nfisac {
 
@@ -45,6 +46,16 @@ private:
         Signals gathered;
     };
 
+    //! Where a mesh target's tap begins among its values, and the phase of its path.
+    struct Tap {
+        std::size_t first_value;
+        Sample turn;
+    };
+
+    void add_meshes(const World& world, const Segment& segment, Sample* out);
+    //! Each tap's signal is in an arrival already. It leaves `taps` empty.
+    void spread_taps(const std::vector<MovingEchoes::Term>& terms, std::vector<Tap>& taps,
+                     const Segment& segment, std::size_t antennas, Sample* out);
     void depart(const World& world, const Path& path, const Segment& segment, Departure& departure);
     void gather(const Course& course, const Segment& segment, Departure& departure);
     void arrive(const Departure& departure, const Panel& panel, const Segment& segment,

@@ -1,6 +1,7 @@
 #include "segment.h"
 #include "fractional_delay.h"
 #include "spread.h"
+#include <nfisac/scattering/taps.h>
 
 #include <utility>
 
@@ -9,6 +10,15 @@ namespace {
 
 constexpr int tones_per_segment = 128;
 constexpr double motion_tolerance = 1e-3; // radians
+// Radians at a wheel's fastest point, which gives little of the echo.
+constexpr double mesh_motion_tolerance = 1e-2;
+
+//! The filter's half, and what a mesh target's earliest tap may come before its central path.
+int latency_of(const World& world, const Timeline& timeline)
+{
+    const double lead = world.meshes ? -world.meshes->excess_lengths.front() : 0;
+    return FractionalDelay::length / 2 + std::ceil(lead / speed_of_light * timeline.sample_rate());
+}
 
 double lengthening(const Motion& one_end, const Motion& other_end)
 {
@@ -44,7 +54,7 @@ double Course::rate() const { return lengthening(source, hub) + lengthening(hub,
 
 Segmenter::Segmenter(const World& world, const Timeline& timeline, Domain domain)
     : timeline(timeline), domain(domain),
-      latency(domain == Domain::time ? FractionalDelay::length / 2 : 0),
+      latency(domain == Domain::time ? latency_of(world, timeline) : 0),
       receiver(world.receive_antennas.data(), world.receive_antennas.size()),
       transmitter(world.transmit_antennas.data(), world.transmit_antennas.size())
 {
@@ -100,6 +110,11 @@ int Segmenter::samples_per_segment(const World& world, std::int64_t symbol) cons
         steady = std::min(
             {steady, steady_time(source, hub, source_radius, world.carrier, half_bandwidth()),
              steady_time(hub, array, receiver.radius, world.carrier, half_bandwidth())});
+    }
+    for (const std::size_t body : world.mesh_bodies) {
+        const double speed = world.bodies[body].trajectory.at(symbol, 0).velocity.norm();
+        steady = std::min(steady, mesh_motion_tolerance * speed_of_light /
+                                      (2 * pi * world.carrier * speed));
     }
     const auto samples = static_cast<std::size_t>(
         std::clamp<double>(steady * timeline.sample_rate(), 1, Arrival::most_items));

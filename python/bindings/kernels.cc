@@ -4,23 +4,15 @@
 #include <nfisac/focus.h>
 #include <nfisac/ofdm.h>
 #include <nfisac/propagator.h>
+#include <nfisac/scattering/taps.h>
 #include <nfisac/simd.h>
 
 using namespace nfisac;
 
 void bind_gridless(py::module_& module);
+void bind_scattering(py::module_& module);
 
 namespace {
-
-using Triple = std::array<double, 3>;
-
-Points points(const Array<double>& array)
-{
-    Points result(rows(array, "antennas", {3}));
-    for (std::size_t i = 0; i < result.size(); ++i)
-        result[i] = Vector3::Map(array.data(i));
-    return result;
-}
 
 std::optional<Vector3> vector3(const std::optional<Triple>& values)
 {
@@ -46,12 +38,14 @@ void bind_world(py::module_& module)
     py::class_<World>(module, "World")
         .def(py::init([](double carrier, std::size_t inputs, const Array<double>& receive,
                          const Array<double>& transmit, std::vector<Body> bodies,
-                         std::vector<Path> paths) {
-                 return World{carrier,           inputs,          points(receive), points(transmit),
-                              std::move(bodies), std::move(paths)};
+                         std::vector<Path> paths, std::shared_ptr<TappedEchoes> meshes,
+                         std::vector<std::size_t> mesh_bodies) {
+                 return World{
+                     carrier,           inputs,           points(receive), points(transmit),
+                     std::move(bodies), std::move(paths), meshes,          std::move(mesh_bodies)};
              }),
              "carrier"_a, "inputs"_a, "receive_antennas"_a, "transmit_antennas"_a, "bodies"_a,
-             "paths"_a);
+             "paths"_a, "meshes"_a = nullptr, "mesh_bodies"_a = py::tuple());
 }
 
 void bind_propagator(py::module_& module)
@@ -162,6 +156,7 @@ Array<float> filter_bank(const Array<Sample>& filters, const Array<Sample>& snap
 
 PYBIND11_MODULE(_kernels, module)
 {
+    bind_scattering(module);
     bind_world(module);
     bind_propagator(module);
     bind_gridless(module);

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nfisac.estimation.methods import make_estimator as make_estimator
     from nfisac.propagation.media import Channel as Channel
     from nfisac.propagation.media import Echo as Echo
+    from nfisac.scattering.antennas import Array as Array
     from nfisac.scene import Scene as Scene
     from nfisac.scene import load_scene as load_scene
     from nfisac.sensing.radar import Radar as Radar
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 DEMO_SCENE = Path(__file__).parent / "scene" / "demo.yaml"
 
 _HOMES = {
+    "Array": "scattering.antennas",
     "Channel": "propagation.media",
     "ChannelSet": "estimation.channel_set",
     "Echo": "propagation.media",

@@ -5,7 +5,7 @@ from enum import Enum
 
 from numpy.typing import ArrayLike
 
-from nfisac.aliases import Complex, Real, Values
+from nfisac.aliases import Complex, Integers, Real, Values
 
 class Domain(Enum):
     frequency = 0
@@ -25,6 +25,50 @@ class Timeline:
 class Body:
     def __init__(self, name: str, position: ArrayLike, velocity: ArrayLike) -> None: ...
 
+class Shell:
+    def __init__(self, vertices: Real, faces: Integers, permittivities: Complex, /) -> None: ...
+
+class Dipoles:
+    def __init__(self, positions: Real, polarizations: Complex, /) -> None: ...
+
+class Ground:
+    def __init__(self, height: float, permittivity: complex, /) -> None: ...
+
+class Sounding:
+    def __init__(
+        self, receivers: Dipoles, transmitters: Dipoles, frequencies: Real, ground: Ground | None, /
+    ) -> None: ...
+
+class Wheel:
+    def __init__(self, shell: Shell, centre: ArrayLike, radius: float, /) -> None: ...
+
+class MeshTarget:
+    def __init__(
+        self, chassis: Shell, wheels: Sequence[Wheel], yaw: float, start: ArrayLike, /
+    ) -> None: ...
+
+class MovingEchoes:
+    def __init__(self, targets: Sequence[MeshTarget], sounding: Sounding, /) -> None: ...
+    def at(self, velocities: Real, time: float, step: float, /) -> Complex: ...
+
+class TappedEchoes:
+    def __init__(
+        self,
+        targets: Sequence[MeshTarget],
+        sounding: Sounding,
+        carrier: float,
+        bandwidth: float,
+        gain: float,
+        step: float,
+        /,
+    ) -> None: ...
+
+class VolumeOperator:
+    def __init__(
+        self, shape: Integers, spectrum: Complex, cells: Integers, scales: Complex, /
+    ) -> None: ...
+    def __call__(self, field: Complex, /) -> Complex: ...
+
 class Path:
     def __init__(self, source: int | None, input: int, hub: int, gain: float) -> None: ...
 
@@ -37,6 +81,8 @@ class World:
         transmit_antennas: Real,
         bodies: Sequence[Body],
         paths: Sequence[Path],
+        meshes: TappedEchoes | None = None,
+        mesh_bodies: Sequence[int] = (),
     ) -> None: ...
 
 class Propagator:
@@ -67,5 +113,8 @@ def combine(
 def compress_range(echoes: Complex, first: int, before: Complex, after: Complex, /) -> Complex: ...
 def filter_powers(filters: Complex, snapshots: Complex, /) -> Real: ...
 def focus(antennas: Real, frequency: float, snapshot: Complex, points: Real, /) -> Real: ...
+def fill_cells(vertices: Real, faces: Integers, shape: Integers, /) -> tuple[Real, Real, float]: ...
+def surface_echo(shells: Sequence[Shell], sounding: Sounding, /) -> Complex: ...
+def is_in_view(shells: Sequence[Shell], index: int, viewpoint: ArrayLike, /) -> bool: ...
 def simd_targets() -> list[str]: ...
 def hold_simd_target(name: str, /) -> None: ...

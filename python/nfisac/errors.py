@@ -16,6 +16,14 @@ class ModelError(InputError):
     """A model cannot be loaded, or does not fit the array it is asked to serve."""
 
 
+class TooLargeError(NfisacError):
+    """A problem needs more memory than there is."""
+
+
+class ConvergenceError(NfisacError):
+    """A solver did not reach its tolerance, so it has no result."""
+
+
 class FlowgraphError(NfisacError, RuntimeError):
     """A block failed, and that ended its flowgraph."""
 

@@ -69,7 +69,7 @@ def scene_trials(title: str, scene: Scene, frames: int, seed: int) -> Trials:
 
     if not scene.users:
         raise InputError(f"{title} has no users, so it has no channel")
-    whole, _ = take_snapshots(scene, frames)
+    whole, _ = take_snapshots(scene, frames, with_echoes=False)
     used = scene.waveform.used
     channel_set = replace(
         whole, channels=whole.channels[:, used], frequencies=whole.frequencies[used]

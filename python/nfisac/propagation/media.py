@@ -131,8 +131,13 @@ class Echo(Medium):
     ) -> None:
         amplitude = world.bistatic_gain(scene.wavelength, 1.0) / ECHO_REFERENCE_RANGE**2
         scale = 1 / amplitude if normalize else 1.0
+        taps = None
+        if scene.mesh_targets:
+            from nfisac.propagation import meshes
+
+            taps = meshes.tapped_echoes(scene, scale, parse_domain(domain))
         super().__init__(
-            world.echo_world(scene, scale),
+            world.echo_world(scene, scale, taps),
             world.timeline(scene, 0.0 if framed else None),
             domain,
             (seed, 1),

@@ -7,6 +7,7 @@ import numpy as np
 from nfisac import _kernels
 from nfisac.scene import Scene
 from nfisac.scene.bodies import Reflector
+from nfisac.scene.meshes import MeshTarget
 
 
 def friis_gain(wavelength: float) -> float:
@@ -27,7 +28,7 @@ def uplink_world(scene: Scene, scale: float, users: int) -> _kernels.World:
         if user.line_of_sight:
             paths.append(_kernels.Path(index, index, index, scale * friis_gain(scene.wavelength)))
         for hub, reflector in (hubs[name] for name in user.via):
-            assert isinstance(reflector, Reflector)
+            assert isinstance(reflector, Reflector | MeshTarget)
             gain = scale * bistatic_gain(scene.wavelength, reflector.rcs)
             paths.append(_kernels.Path(index, index, hub, gain))
     no_antennas = np.empty((0, 3))
@@ -36,19 +37,31 @@ def uplink_world(scene: Scene, scale: float, users: int) -> _kernels.World:
     )
 
 
-def echo_world(scene: Scene, scale: float) -> _kernels.World:
-    """From the transmit array, by way of each target, to the receive array."""
+def echo_world(
+    scene: Scene, scale: float, meshes: _kernels.TappedEchoes | None = None
+) -> _kernels.World:
+    """From the transmit array, by way of point targets and any `meshes`, to the receive array."""
     bodies, transmitters = _bodies(scene), scene.tx_antennas
     source = None
     if len(transmitters) == 1:  # a point source needs no gathering, so it is faster
         source = len(bodies)
         bodies.append(_kernels.Body("", transmitters[0], np.zeros(3)))
+    hubs = dict(enumerate(scene.targets, start=len(scene.users)))
+    mesh_hubs = [hub for hub, target in hubs.items() if meshes and isinstance(target, MeshTarget)]
     paths = [
         _kernels.Path(source, 0, hub, scale * bistatic_gain(scene.wavelength, target.rcs))
-        for hub, target in enumerate(scene.targets, start=len(scene.users))
+        for hub, target in hubs.items()
+        if isinstance(target, Reflector)
     ]
     return _kernels.World(
-        scene.carrier, len(transmitters), scene.rx_antennas, transmitters, bodies, paths
+        scene.carrier,
+        len(transmitters),
+        scene.rx_antennas,
+        transmitters,
+        bodies,
+        paths,
+        meshes,
+        mesh_hubs,
     )
 
 

@@ -18,7 +18,20 @@ Count = Annotated[int, Field(ge=1, le=MOST_ANTENNAS)]
 Spacing = Annotated[float, Field(gt=0, le=1e3)]
 
 
-class LinearArray(Record):
+class Antennas(Record):
+    """Mesh targets see short dipoles along `polarization`. Points see isotropic antennas."""
+
+    polarization: Vector = (0.0, 0.0, 1.0)
+
+    @field_validator("polarization")
+    @classmethod
+    def _refuse_zero(cls, direction: Vector) -> Vector:
+        if not any(direction):
+            raise ValueError("a direction cannot be zero")
+        return direction
+
+
+class LinearArray(Antennas):
     """Centred and in ascending order. The spacing defaults to half a wavelength."""
 
     type: Literal["ula"] = "ula"
@@ -30,7 +43,7 @@ class LinearArray(Record):
         return _line(self.elements, self.axis) * (self.spacing or wavelength / 2)
 
 
-class PlanarArray(Record):
+class PlanarArray(Antennas):
     """`elements` counts along y and along z. The order runs along y first."""
 
     type: Literal["upa"] = "upa"
@@ -48,7 +61,7 @@ class PlanarArray(Record):
         return grid.reshape(-1, 3) * (self.spacing or wavelength / 2)
 
 
-class CustomArray(Record):
+class CustomArray(Antennas):
     """`positions` is a list of [x, y, z] in metres, or the path of a CSV file of them."""
 
     type: Literal["custom"] = "custom"

@@ -13,20 +13,28 @@ from nfisac.aliases import Real
 from nfisac.errors import suggest
 from nfisac.scene.arrays import AnyArray, LinearArray
 from nfisac.scene.bodies import Body, Reflector, User
+from nfisac.scene.meshes import AnyTarget, Ground, MeshTarget
 from nfisac.scene.record import ORIGIN, Decibels, Record, Vector
 from nfisac.scene.waveform import Link, Waveform
 
 VERSION = 1
 MOST_USERS = 256
 MOST_REFLECTORS = 10_000
-
-Reflectors = Annotated[tuple[Reflector, ...], Field(max_length=MOST_REFLECTORS)]
+MOST_MESH_TARGETS = 256
+# Metres. A car's glints lie closer than this, and those of two cars 10 m apart do not.
+VEHICLE_GAP = 4.5
 
 
 class Station(Record):
     position: Vector = ORIGIN
     rx: AnyArray
     tx: AnyArray = LinearArray(elements=1)
+
+
+class Sensing(Record):
+    """`object_gap`: the radar takes echoes closer than this for parts of one object."""
+
+    object_gap: float | None = Field(None, ge=0, le=1e3)
 
 
 class Scene(Record):
@@ -40,8 +48,10 @@ class Scene(Record):
     frame_interval: float | None = Field(None, gt=0)
     snr_db: Decibels | None = None
     echo_snr_db: Decibels | None = None
-    targets: Reflectors = ()
-    scatterers: Reflectors = ()
+    sensing: Sensing = Sensing()
+    ground: Ground | None = None
+    targets: Annotated[tuple[AnyTarget, ...], Field(max_length=MOST_REFLECTORS)] = ()
+    scatterers: Annotated[tuple[Reflector, ...], Field(max_length=MOST_REFLECTORS)] = ()
     users: Annotated[tuple[User, ...], Field(max_length=MOST_USERS)] = ()
 
     @property
@@ -78,6 +88,16 @@ class Scene(Record):
         """Users, then targets, then scatterers. One with no name is `user0`, `target2` or so."""
         return dict(self._named_bodies())
 
+    @property
+    def mesh_targets(self) -> list[MeshTarget]:
+        return [target for target in self.targets if isinstance(target, MeshTarget)]
+
+    @property
+    def object_gap(self) -> float:
+        """Unless it is set, a scene of points has every point reported."""
+        gap = self.sensing.object_gap
+        return VEHICLE_GAP * bool(self.mesh_targets) if gap is None else gap
+
     def __str__(self) -> str:
         return (
             f"{len(self.rx_antennas)} antennas at {self.carrier / 1e9:g} GHz, "
@@ -103,6 +123,35 @@ class Scene(Record):
     @classmethod
     def _take_an_empty_section(cls, bodies: object) -> object:
         return () if bodies is None else bodies
+
+    @field_validator("ground", mode="before")
+    @classmethod
+    def _take_a_short_ground(cls, ground: object) -> object:
+        if not isinstance(ground, str | bool):
+            return ground
+        switches: dict[str, object] = {
+            "true": {},
+            "yes": {},
+            "false": None,
+            "no": None,
+            "none": None,
+        }
+        return switches.get(str(ground).lower(), {"material": ground})
+
+    @model_validator(mode="after")
+    def _check_meshes(self) -> Self:
+        if len(self.mesh_targets) > MOST_MESH_TARGETS:
+            raise ValueError(f"targets: at most {MOST_MESH_TARGETS} may have a mesh")
+        if self.ground:
+            where = f"ground: it is at z = {self.ground.height:g} m, and"
+            if (
+                min(self.rx_antennas[:, 2].min(), self.tx_antennas[:, 2].min())
+                <= self.ground.height
+            ):
+                raise ValueError(f"{where} an antenna is not above it; raise station.position")
+            if any(target.position[2] < self.ground.height for target in self.mesh_targets):
+                raise ValueError(f"{where} a mesh target stands below it")
+        return self
 
     @model_validator(mode="after")
     def _check_timing(self) -> Self:

@@ -1,0 +1,192 @@
+#include "sources.h"
+#include "filon.h"
+#include "optics.h"
+
+namespace nfisac {
+namespace {
+
+class Layer
+{
+public:
+    Layer(double distance, const Illumination& light) : viewpoint_(-distance, 0, 0), light_(light)
+    {
+    }
+
+    void cover(const Facet& facet, const Sight::Patch& patch)
+    {
+        const auto [start, end] = diameter(facet);
+        const double length = (end - start).norm();
+        const double rate = bandwidth((start + end) / 2, length / 2);
+        if (const double slabs = std::ceil(rate * length / FilonRule::widest_swing()); slabs > 1) {
+            const Vector3 chord = end - start;
+            const double middle = chord.dot(start + std::floor(slabs / 2) / slabs * chord);
+            const auto parts =
+                facet.is_crowded()
+                    ? facet.halves()
+                    : facet.cut([&](const Vector3& p) { return chord.dot(p) - middle; });
+            for (const Facet& part : parts)
+                if (!part.empty())
+                    cover(part, patch);
+            return;
+        }
+        FilonRule::Corner first = corner(facet[0]), last = corner(facet[1]);
+        for (int i = 2; i < facet.size(); ++i)
+            cover({first, last, last = corner(facet[i])}, rate, patch);
+    }
+
+    void cover(const Sight::Stretch& stretch)
+    {
+        const Vector3 across = stretch.tangent.cross(stretch.first_side);
+        const auto angle_to = [&](const Vector3& point) {
+            const Vector3 away = point - stretch.start;
+            return std::atan2(-away.dot(across), -away.dot(stretch.first_side)) + pi;
+        };
+        const Fringe wave = fringe(*stretch.crease, angle_to(viewpoint_), angle_between(stretch),
+                                   light_.wavenumber);
+        if (wave.common == 0)
+            return;
+        // The wave is that of a metal wedge, weakened as the faces' own reflections are.
+        const auto& [one, other] = stretch.permittivities;
+        cover(stretch.start, stretch.end, stretch.tangent, wave,
+              (reflection(one, 1).across + reflection(other, 1).across) / 2.0);
+    }
+
+    std::vector<Source> sources;
+
+private:
+    static std::array<Vector3, 2> diameter(const Facet& facet)
+    {
+        int from = 0, to = 1;
+        double longest = 0;
+        for (int i = 0; i < facet.size(); ++i)
+            for (int j = 0; j < i; ++j)
+                if (const double length = (facet[i] - facet[j]).squaredNorm(); length > longest)
+                    longest = length, from = i, to = j;
+        return {facet[from], facet[to]};
+    }
+
+    /*!
+     * How fast, in radians a metre, the integrand may depart from the central path's linear phase
+     * within `radius` of a point: for other antennas, for other tones, and as the wave curves.
+     */
+    double bandwidth(const Vector3& point, double radius) const
+    {
+        double sideways = 0, curvature = 0;
+        for (int side = 0; side < 2; ++side) {
+            const double range =
+                std::max((point - light_.centres[side]).norm() - radius, light_.clearance);
+            const double angle = light_.radii[side] / range;
+            sideways += angle * angle;
+            curvature += 1 / range;
+        }
+        const double k = light_.wavenumber, spread = 2 * light_.wavenumber_spread;
+        return std::sqrt(k * k * sideways + spread * spread + 2 * k * curvature) + 3 * curvature;
+    }
+
+    FilonRule::Corner corner(const Vector3& point) const
+    {
+        const auto& [one, other] = light_.centres;
+        return {point, light_.wavenumber * ((point - one).norm() + (point - other).norm())};
+    }
+
+    std::array<Vector3, 2> directions(const Vector3& point) const
+    {
+        return {(light_.centres[0] - point).normalized(), (light_.centres[1] - point).normalized()};
+    }
+
+    //! Seen along the crease. Off its cone of rays, only the ends radiate, and this shrinks to
+    //! none.
+    double angle_between(const Sight::Stretch& stretch) const
+    {
+        const auto [one, other] = directions((stretch.start + stretch.end) / 2);
+        const Vector3 apart = one - other;
+        const double along = apart.dot(stretch.tangent);
+        const double across =
+            std::abs(apart.dot(stretch.tangent.cross((one + other).normalized())));
+        return std::min(2 * std::asin(std::min(across / std::sqrt(4 - along * along), 1.0)),
+                        0.7 * pi);
+    }
+
+    void cover(const std::array<FilonRule::Corner, 3>& corners, double rate,
+               const Sight::Patch& patch)
+    {
+        const Vector3 a = corners[1].position - corners[0].position;
+        const Vector3 b = corners[2].position - corners[0].position;
+        const double area = a.cross(b).norm() / 2;
+        const double longest = std::max({a.squaredNorm(), b.squaredNorm(), (a - b).squaredNorm()});
+        const int count = FilonRule::covering(3, rate * std::sqrt(longest)).lay(corners, nodes_);
+        for (int i = 0; i < count; ++i) {
+            const Vector3 &position = nodes_[i].position, sight = viewpoint_ - position;
+            const auto weight =
+                nodes_[i].weight * (area * fade(patch.normal.dot(sight) / sight.norm()));
+            sources.push_back({position, patch.normal.cast<float>(), Eigen::Vector3f::Zero(),
+                               Sample(weight), 0, false});
+            if (!is_metal(patch.permittivity))
+                weaken(sources.back(), patch);
+        }
+    }
+
+    //! From metal to a dielectric, as the arrays' centres see it.
+    void weaken(Source& source, const Sight::Patch& patch) const
+    {
+        const auto [one, other] = directions(source.position);
+        const double cosine = std::max(patch.normal.dot(one + other) / 2, 0.0);
+        const Reflection reflected = reflection(patch.permittivity, cosine);
+        const Vector3 first = patch.normal.cross(one), second = patch.normal.cross(other);
+        const Vector3 across = first + std::copysign(1.0, first.dot(second)) * second;
+        source.axis = across.normalized().cast<float>();
+        source.wire = source.mirror * Sample(2 * cosine * (reflected.across - reflected.within));
+        source.mirror *= Sample(reflected.within);
+    }
+
+    // Each node is a small mirror that faces the arrays, with a wire along the crease for the
+    // difference between the polarisations.
+    void cover(const Vector3& start, const Vector3& end, const Vector3& tangent, const Fringe& wave,
+               std::complex<double> strength)
+    {
+        const Vector3 middle = (start + end) / 2;
+        const double length = (end - start).norm(), swing = length * bandwidth(middle, length / 2);
+        if (swing > FilonRule::widest_swing()) {
+            cover(start, middle, tangent, wave, strength);
+            cover(middle, end, tangent, wave, strength);
+            return;
+        }
+        const int count =
+            FilonRule::covering(2, swing).lay({corner(start), corner(end), {end, 0}}, nodes_);
+        for (int i = 0; i < count; ++i) {
+            const auto [one, other] = directions(nodes_[i].position);
+            const Vector3 normal = (one + other).normalized();
+            const Vector3 axis = tangent - tangent.dot(normal) * normal;
+            const double slant = axis.dot(one - other) / 2;
+            const auto weight = nodes_[i].weight * strength * length;
+            const double mirror =
+                -(wave.common + wave.split) * axis.squaredNorm() / normal.dot(one);
+            sources.push_back({nodes_[i].position, normal.cast<float>(), axis.cast<float>(),
+                               Sample(weight * mirror),
+                               Sample(weight * (4 * wave.common / (1 - slant * slant))), true});
+        }
+    }
+
+    const Vector3 viewpoint_;
+    const Illumination light_;
+    FilonRule::Node nodes_[FilonRule::most_nodes];
+};
+
+} // namespace
+
+std::vector<Source> lay_sources(const Sight& sight, double distance, const Illumination& light)
+{
+    Layer layer(distance, light);
+    layer.sources.reserve(8 * sight.corners.size());
+    for (const Sight::Patch& patch : sight.patches) {
+        Facet facet;
+        for (int i = 0; i < patch.count; ++i)
+            facet.add(sight.corners[patch.first + i]);
+        layer.cover(facet, patch);
+    }
+    for (const Sight::Stretch& stretch : sight.stretches)
+        layer.cover(stretch);
+    return std::move(layer.sources);
+}
+
+} // namespace nfisac

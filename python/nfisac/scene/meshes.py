@@ -1,0 +1,117 @@
+"""Targets with a shape, and the ground under them."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    PrivateAttr,
+    Tag,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from typing_extensions import Self
+
+from nfisac.scene.bodies import RCS_CLASSES_DBSM, Body, Reflector
+from nfisac.scene.record import Coordinate, Record, Vector
+
+if TYPE_CHECKING:
+    from nfisac import scattering
+
+Length = Annotated[float, Field(gt=0, le=1e4)]
+
+
+def _permittivity(material: Any) -> complex:
+    from nfisac.scattering.materials import permittivity_of
+
+    return permittivity_of(str(material))
+
+
+Material = Annotated[Any, BeforeValidator(_permittivity)]
+
+
+class WheelCylinder(Record):
+    centre: Vector
+    radius: Length
+    width: Length | None = None
+
+
+NameOrCylinder = Annotated[
+    Annotated[str, Tag("part name")] | Annotated[WheelCylinder, Tag("wheel cylinder")],
+    Discriminator(lambda value: "part name" if isinstance(value, str) else "wheel cylinder"),
+]
+
+
+class MeshTarget(Body):
+    """`position` is the centre of its footprint. The file is read as the scene is."""
+
+    mesh: Path
+    up: str | None = None
+    forward: str | None = None
+    length: Length | None = None
+    yaw_deg: float | None = None
+    materials: dict[str, Material] = Field(default_factory=dict)
+    wheels: tuple[NameOrCylinder, ...] | None = None
+    _shape: "scattering.Shape" = PrivateAttr()
+
+    @property
+    def rcs(self) -> float:
+        """For a user's path by way of it, it is a typical vehicle at its position."""
+        return 10 ** (RCS_CLASSES_DBSM["vehicle"] / 10)
+
+    @property
+    def placed(self) -> "scattering.Target":
+        """With no yaw given, it faces the way it moves."""
+        from nfisac.scattering import Target
+
+        heading = math.degrees(math.atan2(self.velocity[1] + 0.0, self.velocity[0] + 0.0))
+        return Target(
+            self._shape,
+            self.position,
+            self.velocity,
+            heading if self.yaw_deg is None else self.yaw_deg,
+        )
+
+    @field_validator("mesh")
+    @classmethod
+    def _find_file(cls, path: Path, info: ValidationInfo) -> Path:
+        return Path((info.context or {}).get("folder", "")) / path
+
+    @model_validator(mode="after")
+    def _read_file(self, info: ValidationInfo) -> Self:
+        from nfisac.scattering.shape import Cylinder, load_shape
+
+        options = self.model_dump(include={"up", "forward", "length", "materials"})
+        options["wheels"] = self.wheels and [
+            wheel
+            if isinstance(wheel, str)
+            else Cylinder(wheel.centre, wheel.radius, wheel.width or math.inf)
+            for wheel in self.wheels
+        ]
+        shapes = (info.context or {}).setdefault("shapes", {})  # for targets that share a model
+        if (key := repr((self.mesh, options))) not in shapes:
+            shapes[key] = load_shape(self.mesh, **options)
+        self._shape = shapes[key]
+        return self
+
+
+def _kind_of_target(value: Any) -> str:
+    has_mesh = "mesh" in value if isinstance(value, dict) else isinstance(value, MeshTarget)
+    return "mesh target" if has_mesh else "point target"
+
+
+AnyTarget = Annotated[
+    Annotated[Reflector, Tag("point target")] | Annotated[MeshTarget, Tag("mesh target")],
+    Discriminator(_kind_of_target),
+]
+
+
+class Ground(Record):
+    """It reflects mesh targets' echoes. A material alone, or `true`, stands for a ground at 0."""
+
+    height: Coordinate = 0.0
+    material: Material = Field("asphalt", validate_default=True)
