@@ -47,6 +47,7 @@ add_library(nfisac-kernels STATIC
     scattering/subarrays.cc
     scattering/surface.cc
     scattering/taps.cc
+    scattering/tidying.cc
     scattering/voxels.cc
     segment.cc
     signals.cc

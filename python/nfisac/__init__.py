@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from nfisac.sensing.radar import Radar as Radar
 
 DEMO_SCENE = Path(__file__).parent / "scene" / "demo.yaml"
+CAR_MESH = DEMO_SCENE.with_name("car.obj")
 
 _HOMES = {
     "Array": "scattering.antennas",
@@ -43,4 +44,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*_HOMES, "DEMO_SCENE"]
+    return [*_HOMES, "CAR_MESH", "DEMO_SCENE"]

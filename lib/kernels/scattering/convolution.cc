@@ -77,6 +77,12 @@ private:
     fftwf_plan forward_, backward_;
 };
 
+//! 0, 1, −1, 2, −2 and so on. Mirror images share their part of the spectrum, while it is cached.
+int mirrored_in_turn(int step, int period)
+{
+    return step % 2 ? step / 2 + 1 : (period - step / 2) % period;
+}
+
 //! Written out, because std::complex checks each product for infinities.
 Sample times(Sample a, Sample b)
 {
@@ -136,7 +142,8 @@ public:
     {
         for (std::size_t slab = 0; slab < field_.size(); slab += slab_)
             along_x_.forward(&field_[slab]);
-        for (int x = 0; x < periods_[0]; ++x) {
+        for (int step = 0; step < periods_[0]; ++step) {
+            const int x = mirrored_in_turn(step, periods_[0]);
             for (int component = 0; component < 3; ++component)
                 transform_plane(x, component);
             multiply_planes(x);
@@ -176,7 +183,8 @@ private:
     {
         const auto folded = [&](int axis, int i) { return std::min(i, periods_[axis] - i); };
         const auto sign = [&](int axis, int i) { return 2 * i > periods_[axis] ? -1.0f : 1.0f; };
-        for (int y = 0; y < periods_[1]; ++y) {
+        for (int step = 0; step < periods_[1]; ++step) {
+            const int y = mirrored_in_turn(step, periods_[1]);
             const std::size_t row = folded(0, x) * (periods_[1] / 2 + 1) + folded(1, y);
             HWY_DYNAMIC_DISPATCH(multiply_row)
             (spectrum_.rows().from(6 * row), sign(0, x), sign(1, y), periods_[2],

@@ -8,7 +8,6 @@ namespace {
 
 // As shares of the mesh's size. Files hold floats, so nothing finer can be trusted.
 constexpr double thinnest_face = 2e-6, widest_seam = 1e-5;
-constexpr int welding_bits = 21;
 constexpr double free_opening = 2 * pi - 1e-3;
 
 //! One face's side, with the lower vertex first.
@@ -21,36 +20,14 @@ struct Side {
     }
 };
 
-//! For each vertex, the first at the same place.
-std::vector<int> weld(const Points& vertices, const Eigen::AlignedBox3d& box)
-{
-    const double scale = ((1 << welding_bits) - 1) / box.sizes().maxCoeff();
-    std::vector<std::pair<std::uint64_t, int>> keys(vertices.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        keys[i].second = i;
-        for (int axis = 0; axis < 3; ++axis)
-            keys[i].first = keys[i].first << welding_bits |
-                            std::uint64_t((vertices[i][axis] - box.min()[axis]) * scale + 0.5);
-    }
-    std::sort(keys.begin(), keys.end());
-    std::vector<int> first(keys.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        const bool repeats = i && keys[i].first == keys[i - 1].first;
-        first[keys[i].second] = repeats ? first[keys[i - 1].second] : keys[i].second;
-    }
-    return first;
-}
-
 std::vector<Side> list_sides(const Points& vertices, const std::vector<Face>& faces,
                              const Eigen::AlignedBox3d& box)
 {
-    const std::vector<int> welded = weld(vertices, box);
     const double thinnest = thinnest_face * box.sizes().maxCoeff();
     std::vector<Side> sides;
     sides.reserve(3 * faces.size());
     for (int face = 0; face < int(faces.size()); ++face) {
-        const int a = welded[faces[face][0]], b = welded[faces[face][1]],
-                  c = welded[faces[face][2]];
+        const auto [a, b, c] = faces[face];
         const Vector3 one = vertices[b] - vertices[a], other = vertices[c] - vertices[a];
         const double longest = std::max(one.squaredNorm(), other.squaredNorm());
         if (one.cross(other).squaredNorm() > thinnest * thinnest * longest)

@@ -14,10 +14,7 @@ struct Hinge {
     double opening;
 };
 
-/*!
- * Faces are joined by where they lie, not by their indices. Repeated vertices and faces, slivers,
- * and corners that lie on another face's side leave no seams.
- */
+//! Repeated faces, slivers, and corners that lie on another face's side leave no seams.
 std::vector<Hinge> find_hinges(const Points& vertices, const std::vector<Face>& faces,
                                const Eigen::AlignedBox3d& box);
 

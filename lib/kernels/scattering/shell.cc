@@ -1,4 +1,5 @@
 #include "creases.h"
+#include "tidying.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -31,6 +32,7 @@ Shell::Shell(Points vertices_, std::vector<Face> faces_, std::vector<Permittivit
     for (const Face& face : faces)
         for (const int vertex : face)
             box.extend(vertices.at(vertex));
+    tidy(*this);
     creases = find_creases(vertices, faces, box);
 }
 

@@ -5,6 +5,8 @@
 namespace nfisac {
 namespace {
 
+constexpr double least_bistatic_angle = 0.02; // radians; less changes a reflection by under 1e-4
+
 class Layer
 {
 public:
@@ -122,21 +124,32 @@ private:
             sources.push_back({position, patch.normal.cast<float>(), Eigen::Vector3f::Zero(),
                                Sample(weight), 0, false});
             if (!is_metal(patch.permittivity))
-                weaken(sources.back(), patch);
+                weaken_last(patch);
         }
     }
 
-    //! From metal to a dielectric, as the arrays' centres see it.
-    void weaken(Source& source, const Sight::Patch& patch) const
+    /*!
+     * Turns the last source from metal to a dielectric, as the arrays' centres see it.
+     *
+     * The two coefficients differ across the plane of incidence. Each array has its own such plane,
+     * and their mean is that of the bisector and that of the line between them.
+     */
+    void weaken_last(const Sight::Patch& patch)
     {
+        Source source = sources.back();
         const auto [one, other] = directions(source.position);
-        const double cosine = std::max(patch.normal.dot(one + other) / 2, 0.0);
-        const Reflection reflected = reflection(patch.permittivity, cosine);
-        const Vector3 first = patch.normal.cross(one), second = patch.normal.cross(other);
-        const Vector3 across = first + std::copysign(1.0, first.dot(second)) * second;
-        source.axis = across.normalized().cast<float>();
-        source.wire = source.mirror * Sample(2 * cosine * (reflected.across - reflected.within));
-        source.mirror *= Sample(reflected.within);
+        const double cosine = std::clamp(patch.normal.dot(one + other) / 2, 0.0, 1 - 1e-9);
+        const auto [across, within] = reflection(patch.permittivity, cosine);
+        source.wire =
+            source.mirror * Sample(2 * cosine / (1 - cosine * cosine) * (across - within));
+        source.mirror *= Sample(within);
+        source.axis = patch.normal.cross(one + other).cast<float>() / 2;
+        sources.back() = source;
+        if ((one - other).norm() > least_bistatic_angle) {
+            source.mirror = 0;
+            source.axis = patch.normal.cross(one - other).cast<float>() / 2;
+            sources.push_back(source);
+        }
     }
 
     // Each node is a small mirror that faces the arrays, with a wire along the crease for the

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from nfisac.cli import bench, companion, doctor, estimate, reproduce, scenes, sweep, train
+from nfisac.cli import bench, companion, doctor, estimate, rcs, reproduce, scenes, sweep, train
 from nfisac.cli.options import ListCommand
 from nfisac.errors import NfisacError
 
@@ -19,6 +19,7 @@ for command in (
     scenes.demo,
     scenes.run,
     scenes.simulate,
+    rcs.rcs,
     estimate.estimate,
     sweep.sweep,
     train.train,

@@ -12,15 +12,17 @@ from nfisac.results.tables import markdown
 def bench(
     parts: Annotated[
         list[str] | None,
-        Argument(help="propagation or estimation. By default, both.", show_default=False),
+        Argument(
+            help="propagation, estimation or scattering. By default, all.", show_default=False
+        ),
     ] = None,
     seconds: Annotated[float, Option(min=0.001, max=600, help="Of CPU time, for each run.")] = 1,
     rounds: Annotated[int, Option(min=1, help="Runs of each; the median is shown.")] = 5,
 ) -> None:
-    """Time the blocks beside Sionna PHY, channel_model and gr-radar, and time the estimators."""
+    """Time the blocks, the estimators and the surface solver, beside their peers."""
     from nfisac import _kernels
 
-    tables = {"propagation": _propagation, "estimation": _estimation}
+    tables = {"propagation": _propagation, "estimation": _estimation, "scattering": _scattering}
     for part in set(parts or ()) - set(tables):
         raise InputError(f"there is no benchmark '{part}'; {suggest(part, tables)}")
     echo(f"SIMD target: {_kernels.simd_targets()[0]}")
@@ -61,3 +63,16 @@ def _estimation(seconds: float, rounds: int) -> str:
         for name, rate in measured.items()
     ]
     return markdown(["Estimator", "Estimates per CPU-second", "Over cat-cenet"], rows)
+
+
+def _scattering(seconds: float, rounds: int) -> str:
+    from threadpoolctl import threadpool_limits
+
+    from nfisac.benchmarks.scattering import tensor_jobs
+    from nfisac.benchmarks.timing import rates
+
+    with progress("Timing the surface solver", 1), threadpool_limits(1):
+        jobs = tensor_jobs()
+        measured = dict(zip(jobs, rates(list(jobs.values()), seconds, rounds), strict=True))
+    rows = [[name, f"{1 / rate:.3g}"] for name, rate in measured.items()]
+    return markdown(["A car at 20 m; 64 × 64 antennas, 16 tones", "CPU-seconds"], rows)

@@ -34,6 +34,8 @@ def top_view(figure: Figure, outcome: Outcome) -> None:
     duration = len(outcome.frames) * scene.frame_period
     _draw_bodies(axes, scene.users, duration, "o", USER, "users")
     _draw_bodies(axes, scene.targets, duration, "D", TARGET, "targets")
+    for target in scene.mesh_targets:
+        axes.fill(*target.placed.footprint().T, color=TARGET, alpha=0.25, linewidth=0)
     _draw_bodies(axes, scene.scatterers, duration, "^", SCATTERER, "scatterers")
     if len(found := _detected(outcome.frames)):
         axes.plot(*found.T[:2], ".", color=DETECTION, markersize=4, label="detections")

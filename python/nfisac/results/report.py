@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Callable
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -73,12 +74,14 @@ def _page(outcome: Outcome) -> str:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
+    portraits = import_module("nfisac.results.portraits") if outcome.scene.mesh_targets else None
     return template.render(
         summary(outcome),
         scene=outcome.scene,
         aperture=aperture(outcome.scene.rx_antennas),
         has_radar=outcome.picture is not None,
         plots=plots,
+        portraits=portraits,
         image=lambda draw: _image(draw, outcome),
     )
 

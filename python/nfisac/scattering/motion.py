@@ -33,6 +33,13 @@ class Target:
         if len(self.position) != 3 or len(numbers) != 7 or not np.isfinite(numbers).all():
             raise InputError("a position or velocity is three finite numbers, and a yaw is one")
 
+    def footprint(self) -> Real:
+        """The corners of the rectangle that it stands on at time zero, as [4, 2]."""
+        length, width, _ = self.shape.extents / 2
+        corners = np.array([1, -1, -1, 1]) * length + 1j * np.array([1, 1, -1, -1]) * width
+        turned = corners * np.exp(1j * math.radians(self.yaw_deg))
+        return np.stack([turned.real, turned.imag], axis=1) + self.position[:2]
+
     def compiled(self) -> _kernels.MeshTarget:
         return _kernels.MeshTarget(*self.shape.shells, math.radians(self.yaw_deg), self.position)
 

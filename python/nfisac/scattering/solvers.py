@@ -28,7 +28,7 @@ def response(
     *,
     solver: str = "auto",
     ground: Ground | None = None,
-    tolerance: float = 0.005,
+    tolerance: float = 0.01,
     cell: float | None = None,
 ) -> Complex:
     """qᵀ·G_scattered(r, t)·p for each receiver and transmitter, as [frequencies, R, T].

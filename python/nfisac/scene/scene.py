@@ -22,7 +22,7 @@ MOST_USERS = 256
 MOST_REFLECTORS = 10_000
 MOST_MESH_TARGETS = 256
 # Metres. A car's glints lie closer than this, and those of two cars 10 m apart do not.
-VEHICLE_GAP = 4.5
+CAR_GAP = 4.5
 
 
 class Station(Record):
@@ -94,9 +94,11 @@ class Scene(Record):
 
     @property
     def object_gap(self) -> float:
-        """Unless it is set, a scene of points has every point reported."""
-        gap = self.sensing.object_gap
-        return VEHICLE_GAP * bool(self.mesh_targets) if gap is None else gap
+        """Unless it is set, it spans the largest mesh target. With none, each point is reported."""
+        if self.sensing.object_gap is not None:
+            return self.sensing.object_gap
+        lengths = [math.hypot(*target.placed.shape.extents[:2]) for target in self.mesh_targets]
+        return max(*lengths, CAR_GAP) if lengths else 0.0
 
     def __str__(self) -> str:
         return (

@@ -20,6 +20,7 @@ class Aperture:
 
     Attributes:
         axes: [dimensions, 3], orthonormal, spanning the space where points are placed.
+        directions: unit vectors in that space, half a beam apart.
     """
 
     def __init__(self, antennas: Real, transmitter: Real, wavelength: float) -> None:
@@ -36,7 +37,7 @@ class Aperture:
         self.axes = (
             principal if self._front is None else np.vstack([principal[spanned], self._front])
         )
-        self._directions = _directions(extents[spanned] / wavelength) @ self.axes
+        self.directions = _directions(extents[spanned] / wavelength) @ self.axes
 
     def path_length(self, point: Real) -> float:
         return float(np.linalg.norm(point - self.transmitter) + np.linalg.norm(point - self.centre))
@@ -61,7 +62,7 @@ class Aperture:
         """The point that best explains a snapshot, between two path lengths."""
         best_power, best = -1.0, self.centre
         for length in self._rings(*lengths):
-            points = self.points(self._directions, length)
+            points = self.points(self.directions, length)
             powers = self.focus(snapshot, points, frequency)
             if powers.max() > best_power:
                 best_power, best = powers.max(), points[powers.argmax()]

@@ -14,7 +14,7 @@ from nfisac.sensing import cfar
 from nfisac.sensing.aperture import Aperture
 from nfisac.sensing.point_echo import PointEcho, Sensor
 from nfisac.sensing.probe import probing_antenna
-from nfisac.sensing.range_doppler import DopplerTransform, RangeTransform
+from nfisac.sensing.range_doppler import DopplerTransform, RangeTransform, vertex
 from nfisac.sensing.scatter import Scatter
 
 FALSE_ALARM_RATE = 1e-9
@@ -31,7 +31,8 @@ LEAST_SHARE = 0.25
 class Detection:
     """A point at the middle of the probe. Radial velocity is positive away from the station.
 
-    `snr_db` is per antenna, in the range-Doppler map.
+    `snr_db` is per antenna, in the range-Doppler map. An extended object is placed in the middle of
+    its glints, and has the velocity and the SNR of the strongest.
     """
 
     position: tuple[float, float, float]
@@ -42,7 +43,8 @@ class Detection:
 class Radar:
     """Finds targets one at a time, strongest first, and subtracts each with its sidelobes.
 
-    It reads only the scene's carrier, waveform and arrays.
+    With an `object_gap` it groups an image's peaks into objects instead. It reads only that, and
+    the scene's carrier, waveform and arrays.
 
     Args:
         false_alarm_rate: the chance that a range-Doppler cell of noise crosses the threshold.
@@ -77,20 +79,22 @@ class Radar:
         self._doppler = DopplerTransform(
             self._sensor.times, self._ranges.frequency, waveform.symbol_duration
         )
+        self._object_gap = scene.object_gap
+        if self._object_gap:
+            from nfisac.sensing.glints import GlintFinder  # slow to import
+
+            self._glints = GlintFinder(self._sensor, self._doppler, false_alarm_rate)
 
     def detect(self, echoes: Complex) -> list[Detection]:
         """From one probe's echoes, [symbols, subcarriers, antennas]. The strongest comes first."""
         scatter = Scatter(self._profiles(echoes), self._doppler)
         above_noise = cfar.threshold(scatter.noise, self._shape[2], self._false_alarm_rate)
-        self._clean(scatter, max(above_noise, self._floor * scatter.powers.max()))
-        return [
-            Detection(
-                tuple(echo.position.tolist()),
-                echo.path_rate / 2,
-                float(10 * np.log10(abs(echo.gain) ** 2 / max(scatter.noise, 1e-30))),
-            )
-            for echo in sorted(scatter.points, key=lambda echo: -abs(echo.gain))
-        ]
+        threshold = max(above_noise, self._floor * scatter.powers.max())
+        if self._object_gap:
+            return self._objects(scatter, threshold)
+        self._clean(scatter, threshold)
+        points = sorted(scatter.points, key=lambda echo: -abs(echo.gain))
+        return [_detection(echo, echo.position, scatter.noise) for echo in points]
 
     def image(self, echoes: Complex, azimuths: Real, farthest: float) -> tuple[Real, Real]:
         """Focus on the horizontal plane, at the strongest Doppler of each range.
@@ -119,6 +123,28 @@ class Radar:
         if echoes.shape != self._shape:
             raise InputError(f"the echoes must have the shape {self._shape}, not {echoes.shape}")
         return self._ranges(echoes, scale=1 / max(float(abs(echoes[0].real).max()), 1e-30))
+
+    def _objects(self, scatter: Scatter, threshold: float) -> list[Detection]:
+        """Each one's strongest glint is fitted as a point, so a true point is found as exactly."""
+        from nfisac.sensing import objects
+
+        centre = self._aperture.centre
+        glints = self._glints.find(scatter, threshold, self._floor)
+        detections = []
+        for parts in objects.group(glints, self._object_gap, centre)[:MOST_TARGETS]:
+            glint = parts[0]
+            direction = (glint.position - centre) / np.linalg.norm(glint.position - centre)
+            guess = PointEcho(
+                self._sensor, glint.position, direction * glint.radial_velocity, glint.gain
+            )
+            scatter.refit([scatter.add(guess)], weakest=-1)
+            fitted = scatter.points[-1]
+            correction = fitted.position - glint.position
+            if np.linalg.norm(correction) > self._object_gap / 2:  # it slid to a brighter neighbour
+                fitted, correction = guess, 0 * correction
+            position = objects.middle(parts) + correction
+            detections.append(_detection(fitted, position, scatter.noise))
+        return detections
 
     def _clean(self, scatter: Scatter, threshold: float) -> None:
         """Fit and subtract the strongest cell's point, until no cell crosses the threshold."""
@@ -150,13 +176,18 @@ class Radar:
         beam = snapshots @ steering.conj() / len(steering)
         peak = _climb(abs(beam), ranges.main_lobe)
         length = (
-            bins[peak] + _vertex(np.log(abs(beam[peak - 1 : peak + 2]) + 1e-30))
+            bins[peak] + vertex(np.log(abs(beam[peak - 1 : peak + 2]) + 1e-30))
         ) * ranges.bin_length
         direction = (point - aperture.centre) / np.linalg.norm(point - aperture.centre)
         velocity = direction * self._doppler.rates[doppler_bin] / 2
         return PointEcho(
             self._sensor, aperture.points(direction, length), velocity, complex(beam[peak])
         )
+
+
+def _detection(echo: PointEcho, position: Real, noise: float) -> Detection:
+    snr = abs(echo.gain) ** 2 / max(noise, 1e-30)
+    return Detection(tuple(position.tolist()), echo.path_rate / 2, float(10 * np.log10(snr)))
 
 
 def _climb(values: Real, index: int) -> int:
@@ -168,9 +199,3 @@ def _climb(values: Real, index: int) -> int:
             break
         index = higher
     return index
-
-
-def _vertex(three: Real) -> float:
-    """Of the parabola through three values, from the middle one."""
-    bend = three[0] - 2 * three[1] + three[2]
-    return float(np.clip((three[0] - three[2]) / (2 * bend), -1, 1)) if bend < 0 else 0.0

@@ -88,3 +88,18 @@ class DopplerTransform:
     def powers(self, profiles: Complex) -> Real:
         """From [bins, symbols, antennas] to the mean power over antennas, [bins, Doppler bins]."""
         return _kernels.filter_powers(self._matched, profiles)
+
+    def strongest(self, series: Complex) -> tuple[float, complex]:
+        """The rate and the gain of the strongest tone in one beam's [symbols]."""
+        spectrum = self._matched @ series
+        peak = int(abs(spectrum).argmax())
+        offset = vertex(abs(spectrum.take([peak - 1, peak, peak + 1], mode="wrap")))
+        return float(self.rates[peak] + offset * self.rates[1 % len(self.rates)]), complex(
+            spectrum[peak]
+        )
+
+
+def vertex(three: Real) -> float:
+    """Of the parabola through three values, from the middle one."""
+    bend = three[0] - 2 * three[1] + three[2]
+    return float(np.clip((three[0] - three[2]) / (2 * bend), -1, 1)) if bend < 0 else 0.0

@@ -16,7 +16,7 @@ from nfisac.scattering.antennas import Array
 from nfisac.scattering.volume import kernel
 from nfisac.scattering.volume.grid import AS_MATRIX, Cells
 
-MOST_ITERATIONS = 20_000
+MOST_ITERATIONS = 10_000
 SAMPLED_CELLS = 1_500  # enough to show the incident fields' rank
 FIELD_BLOCK = 1 << 15  # antennas times cells; it then stays in the cache
 
@@ -66,11 +66,11 @@ def cocr(matrix: Callable[[Complex], Complex], target: Complex, residual: float)
     direction, image, energy = np.zeros_like(target), np.zeros_like(target), 1 + 0j
     for _ in range(MOST_ITERATIONS):
         mapped = matrix(remainder)
-        earlier, energy = energy, complex(remainder @ mapped)
+        earlier, energy = energy, _dot(remainder, mapped)
         for vector, fresh in (direction, remainder), (image, mapped):
             vector *= energy / earlier
             vector += fresh
-        step = energy / complex(image @ image)
+        step = energy / _dot(image, image)
         solution += step * direction
         remainder -= step * image
         if not np.vdot(remainder, remainder).real > residual**2:
@@ -82,6 +82,11 @@ def cocr(matrix: Callable[[Complex], Complex], target: Complex, residual: float)
             'high, or it rings too long. For an opaque body, use solver="surface"'
         )
     return solution * norm
+
+
+def _dot(one: Complex, other: Complex) -> complex:
+    """With no conjugate a wave's terms nearly cancel, so a sum in floats would stall the solver."""
+    return complex((one * other).sum(dtype=complex))
 
 
 def _solve_beams(

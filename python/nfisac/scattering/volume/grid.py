@@ -14,6 +14,7 @@ from nfisac.errors import InputError
 from nfisac.scattering.body import Body
 
 MOST_LEAKING_RAYS = 0.1
+SHARPEST = 6  # contrast; above it, full sharpening could take a permittivity through zero
 IDENTITY = np.array([1, 1, 1, 0, 0, 0], np.float32)
 AS_MATRIX = np.array([[0, 5, 4], [5, 1, 3], [4, 3, 2]])
 
@@ -61,7 +62,8 @@ def bounds_of(solids: Sequence[Solid]) -> Real:
 
 
 def grid_shape(bounds: Real, side: float) -> Integers:
-    return np.maximum(np.ceil((bounds[1] - bounds[0]) / side - 1e-6), 1).astype(np.int64)
+    """With a cell to spare at each end, for the sharpening."""
+    return np.ceil((bounds[1] - bounds[0]) / side - 1e-6).astype(np.int64) + 2
 
 
 def cut_into_cells(solids: Sequence[Solid], side: float) -> Cells:
@@ -86,17 +88,26 @@ def cut_into_cells(solids: Sequence[Solid], side: float) -> Cells:
             )
         fill = np.minimum(fill, air)
         air -= fill
+        fill -= min(1, SHARPEST / abs(solid.permittivity - 1)) * _blur(fill, shape)
         mean += fill * np.complex64(solid.permittivity - 1)
         inverse += fill * np.complex64(1 / solid.permittivity - 1)
-        facing += surface
+        facing += surface + _blur(surface, shape)  # it reaches the cells that sharpening fills
 
-    indices = np.flatnonzero(abs(mean) > 1e-6 * abs(mean).max())
+    indices = np.flatnonzero(abs(mean) > 1e-5 * abs(mean).max())
     across = facing[indices] / np.maximum(facing[indices, :3].sum(axis=1, keepdims=True), 1e-12)
     along_root = _root_polarisability(mean[indices])
     across_root = _root_polarisability(-inverse[indices] / (1 + inverse[indices]))
+    across_root[(across_root * along_root.conj()).real < 0] *= -1
     scales = along_root[:, None] * IDENTITY + (across_root - along_root)[:, None] * across
     centres = corner + side * (np.stack(np.unravel_index(indices, tuple(shape)), axis=1) + 0.5)
     return Cells(side, shape, indices, centres, scales)
+
+
+def _blur(values: Real, shape: Integers) -> Real:
+    """What averaging over a cell adds to a field: ∇²/24. Left in, it shifts a body's resonances."""
+    grid = values.reshape(*shape, -1)
+    neighbours = sum(np.roll(grid, step, axis) for step in (-1, 1) for axis in range(3))
+    return ((neighbours - 6 * grid) / 24).reshape(values.shape)
 
 
 def _root_polarisability(contrast: Complex) -> Complex:

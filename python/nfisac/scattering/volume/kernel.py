@@ -9,7 +9,9 @@ COMPONENTS = ((0, 0), (1, 1), (2, 2), (1, 2), (0, 2), (0, 1))
 
 def periods_for(shape: Integers) -> list[int]:
     """Even FFT lengths with small factors, long enough that the convolution does not wrap."""
-    lengths = np.sort([2**a * odd for a in range(1, 40) for odd in (1, 3, 5, 7, 9, 15, 21, 25, 35)])
+    lengths = np.sort(
+        [2**a * odd for a in range(1, 40) for odd in (1, 3, 5, 7, 9, 13, 15, 25, 35, 45)]
+    )
     return [int(lengths[np.searchsorted(lengths, 2 * cells - 1)]) for cells in shape]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 from scipy.constants import speed_of_light
@@ -16,11 +16,10 @@ from nfisac.scattering.antennas import Array
 from nfisac.scattering.volume import equation, kernel
 from nfisac.scattering.volume.grid import Cells, Solid, bounds_of, cut_into_cells, grid_shape
 
-COARSEST_PER_WAVELENGTH = 4.5  # cells, inside the densest material
-COARSEST_PER_BODY = 10  # cells, along the side of a cube of its volume
-REFINEMENT = np.sqrt(2)  # halves the error, which goes as the square of the cell
-GRIDS_AT_LEAST = 3
-RESIDUAL_SHARE = 0.06  # of the tolerance; an echo is weak beside the field inside
+COARSEST_PER_WAVELENGTH = 6.3  # cells, inside the densest material
+COARSEST_PER_BODY = 26  # cells, along the side of a cube of its volume
+REFINEMENT = np.sqrt(2)  # about halves the error
+RESIDUAL_SHARE = 0.04  # of the tolerance; an echo is weak beside the field inside
 TYPICAL_BEAMS = 12
 
 
@@ -37,7 +36,7 @@ def respond(
     bounds, residual = bounds_of(solids), RESIDUAL_SHARE * tolerance
     beams = min(len(tx), len(rx), TYPICAL_BEAMS)
     coarsest = coarsest_cell(solids, frequencies.max())
-    _require_memory(bounds, cell or first_fine_cell(coarsest), beams)
+    _require_memory(bounds, cell or coarsest / REFINEMENT, beams)
 
     @cache
     def cells(side: float) -> Cells:
@@ -50,23 +49,12 @@ def respond(
     def on_grid(wavenumber: float, side: float) -> Complex:
         return equation.solve(cells(side), tx, rx, wavenumber, residual)
 
-    def extrapolated(wavenumber: float, level: int) -> Complex:
-        """To cells of no size, from this grid and the one before (Richardson)."""
-        coarse, fine = (on_grid(wavenumber, coarsest / REFINEMENT**n) for n in (level - 1, level))
-        return fine + (fine - coarse) / (REFINEMENT**2 - 1)
-
-    def has_converged(wavenumber: float, level: int) -> bool:
-        # What extrapolation leaves falls at least as fast, so half the last change bounds it.
-        return (
-            _change(extrapolated(wavenumber, level - 1), extrapolated(wavenumber, level))
-            < 2 * tolerance
-        )
-
     def converged(wavenumber: float) -> Complex:
         if cell:
             return on_grid(wavenumber, cell)
-        level = next(n for n in count(GRIDS_AT_LEAST - 1) if has_converged(wavenumber, n))
-        return extrapolated(wavenumber, level)
+        grids = (on_grid(wavenumber, coarsest / REFINEMENT**level) for level in count())
+        coarse, fine = next(pair for pair in pairwise(grids) if _change(*pair) < tolerance)
+        return fine + (fine - coarse) / (REFINEMENT**2 - 1)  # Richardson, to cells of no size
 
     centre = bounds.mean(axis=0)
     lengths = distances(centre, rx.positions)[:, None] + distances(centre, tx.positions)
@@ -83,11 +71,6 @@ def coarsest_cell(solids: Sequence[Solid], frequency: float) -> float:
     )
 
 
-def first_fine_cell(coarsest: float) -> float:
-    """Of the first grid on which the solver could stop."""
-    return coarsest / REFINEMENT ** (GRIDS_AT_LEAST - 1)
-
-
 def _across_band(
     solve: Callable[[float], Complex], wavenumbers: Real, lengths: Real, tolerance: float
 ) -> Complex:
@@ -99,7 +82,7 @@ def _across_band(
         places = np.cos(np.pi * (np.arange(steps + 1) / steps))
         values = np.array([solve(k) * np.exp(1j * k * lengths) for k in middle + half * places])
         guessed = BarycentricInterpolator(places[::2], values[::2])(places[1::2])
-        if _change(guessed, values[1::2]) < 2 * tolerance:
+        if _change(guessed, values[1::2]) < tolerance:
             smooth = BarycentricInterpolator(places, values)((wavenumbers - middle) / half)
             return smooth * np.exp(-1j * wavenumbers[:, None, None] * lengths)
         steps *= 2
