@@ -100,11 +100,25 @@ void bind_surface(py::module_& module)
     py::class_<Dipoles>(module, "Dipoles").def(py::init(&make_dipoles));
     py::class_<Ground>(module, "Ground").def(py::init<double, Permittivity>());
     py::class_<Sounding>(module, "Sounding")
-        .def(py::init<Dipoles, Dipoles, std::vector<double>, std::optional<Ground>>());
+        .def(py::init<Dipoles, Dipoles, std::vector<double>, std::optional<Ground>, double>());
     module.def("surface_echo", surface_echo);
     module.def("is_in_view", [](const Shells& shells, std::size_t index, Triple viewpoint) {
         return is_in_view(one_scattering(shells, index), Vector3(viewpoint.data()));
     });
+}
+
+void translate(std::exception_ptr thrown)
+{
+    const auto raise = [](const char* name, const std::exception& error) {
+        PyErr_SetString(py::module_::import("nfisac.errors").attr(name).ptr(), error.what());
+    };
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const TooLarge& error) {
+        raise("TooLargeError", error);
+    } catch (const std::domain_error& error) {
+        raise("InputError", error);
+    }
 }
 
 void bind_moving(py::module_& module)
@@ -144,6 +158,7 @@ void bind_moving(py::module_& module)
 
 void bind_scattering(py::module_& module)
 {
+    py::register_local_exception_translator(translate);
     bind_volume(module);
     bind_surface(module);
     bind_moving(module);

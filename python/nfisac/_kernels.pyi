@@ -36,7 +36,13 @@ class Ground:
 
 class Sounding:
     def __init__(
-        self, receivers: Dipoles, transmitters: Dipoles, frequencies: Real, ground: Ground | None, /
+        self,
+        receivers: Dipoles,
+        transmitters: Dipoles,
+        frequencies: Real,
+        ground: Ground | None,
+        memory: float,
+        /,
     ) -> None: ...
 
 class Wheel:

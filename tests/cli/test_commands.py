@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 
+import nfisac
 from closed_form import channel_paths, echo_paths, error_db, response
 from scenes import NOISY, STREET_FILE, gaussian, small_street, ula
 from toy_models import write_gain_model
@@ -126,3 +127,25 @@ def test_bench_measures_every_case(nfisac_command):
     table = nfisac_command("bench", "--seconds", 0.001, "--rounds", 1)
     assert re.search(r"gridless, in its block +\| [1-9]", table)
     assert len(re.findall(r"^\| (channel|echo), \w+ +\| \d+ +\| \d+ +\| \d+ ", table, re.M)) == 6
+
+
+def test_run_with_mesh_targets_finds_each_once_and_pictures_them(nfisac_command, tmp_path):
+    nfisac_command(
+        "run", nfisac.DEMO_SCENE.with_name("traffic.yaml"), "--out", "out", "--frames", 2
+    )
+    report = json.loads((tmp_path / "out/report.json").read_text())
+    assert [len(frame["detections"]) for frame in report["frames"]] == [3, 3]
+    page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert {"Near-field images", "Micro-Doppler"} < set(re.findall("<h2>(.*)</h2>", page))
+
+
+def test_rcs_of_a_plate_peaks_at_its_closed_form(nfisac_command, tmp_path):
+    (tmp_path / "plate.obj").write_text("v 0 0 0\nv 0 1 0\nv 0 1 2\nv 0 0 2\nf 1 2 3 4")
+    nfisac_command("rcs", "plate.obj", "--frequency", "10e9", "--out", "out")
+    azimuths, *levels = np.loadtxt(tmp_path / "out/rcs.csv", delimiter=",", skiprows=1).T
+    assert len(azimuths) == 360
+    assert np.array(levels)[:, [0, 180]] == pytest.approx(
+        10 * np.log10(4 * np.pi * 4 / 0.029979**2), abs=0.02
+    )
+    assert (tmp_path / "out/rcs.png").read_bytes().startswith(b"\x89PNG")
+    nfisac_command("rcs", "plate.step", fails_with="FreeCAD")

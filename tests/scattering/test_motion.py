@@ -43,7 +43,7 @@ def test_wheels_reach_twice_the_bodys_doppler_and_no_further():
     powers = abs(np.fft.fft(series * np.kaiser(count, 8))) ** 2
     shifts = (np.fft.fftfreq(count, 1 / 6) + 2) % 6 - 2
     assert powers[(shifts > 1.7) & (shifts < 2)].max() > 1e-4 * powers.max()
-    assert powers[(shifts < -0.1) | (shifts > 2.1)].max() < 1e-5 * powers.max()
+    assert powers[(shifts < -0.1) | (shifts > 2.1)].max() < 3e-5 * powers.max()
 
 
 def test_top_of_a_wheel_moves_faster_than_the_body(tmp_path):

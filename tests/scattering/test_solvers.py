@@ -21,6 +21,7 @@ BEAD = sphere([3, 0, 2], 0.02, 2)
     [
         ([Body(sphere([30, 0, 0], 5), 2.5)], {}, "cells of"),
         ([Body(box([4, 2, 1.5], [9, 0, 0]), 6 - 1j)], {"solver": "volume"}, "cells of"),
+        ([Body(box([1, 9e5, 9e5], [9, 0, 0]))], {}, "surface solution on"),
         ([Body(BEAD, 3)], {"cell": 1e-9}, "cells of"),
         (
             [Body(trimesh.PointCloud(np.random.default_rng(0).random((400_000, 3))))],

@@ -3,6 +3,7 @@
 #include <nfisac/scattering/shell.h>
 
 #include <optional>
+#include <stdexcept>
 
 namespace nfisac {
 
@@ -18,12 +19,18 @@ struct Ground {
     Permittivity permittivity;
 };
 
+struct TooLarge : std::runtime_error {
+    using runtime_error::runtime_error;
+};
+
 //! What looks at the shells.
 struct Sounding {
     Dipoles receivers;
     Dipoles transmitters;
     std::vector<double> frequencies;
     std::optional<Ground> ground;
+    //! Bytes. A body that would need more is refused with a TooLarge.
+    double memory;
 
     std::size_t size() const
     {
@@ -35,7 +42,8 @@ struct Sounding {
  * Adds the echo of the shells that scatter to `out`, [frequencies, receivers, transmitters].
  *
  * It is physical optics with exact shadows, and first-order diffraction at creases. The phase of a
- * path of `removed_length` is left out of it.
+ * path of `removed_length` is left out of it. A geometry that the method does not hold for is
+ * refused with a std::domain_error.
  */
 void add_surface_echo(const std::vector<PlacedShell>& shells, const Sounding& sounding,
                       double removed_length, Sample* out);

@@ -1,11 +1,15 @@
 #include "sources.h"
 #include "filon.h"
 #include "optics.h"
+#include <nfisac/scattering/surface.h>
+
+#include <cstdio>
 
 namespace nfisac {
 namespace {
 
 constexpr double least_bistatic_angle = 0.02; // radians; less changes a reflection by under 1e-4
+constexpr double triangles_per_square = 8;    // of the longest side that one rule covers
 
 class Layer
 {
@@ -14,19 +18,32 @@ public:
     {
     }
 
+    //! About how many sources `cover` would lay.
+    double count(const Facet& facet) const
+    {
+        if (facet.empty())
+            return 0;
+        const auto [start, end] = diameter(facet);
+        const double length = (end - start).norm(), middle_rate = bandwidth((start + end) / 2, 0);
+        if (length > light_.clearance &&
+            bandwidth((start + end) / 2, length / 2) > 2 * middle_rate) {
+            const auto [one, other] = cut_across(facet, start, end, 0.5);
+            return count(one) + count(other);
+        }
+        double area = 0;
+        for (int i = 2; i < facet.size(); ++i)
+            area += (facet[i - 1] - facet[0]).cross(facet[i] - facet[0]).norm() / 2;
+        const double side = FilonRule::widest_swing() / middle_rate;
+        return triangles_per_square * FilonRule::most_nodes * area / (side * side);
+    }
+
     void cover(const Facet& facet, const Sight::Patch& patch)
     {
         const auto [start, end] = diameter(facet);
         const double length = (end - start).norm();
         const double rate = bandwidth((start + end) / 2, length / 2);
         if (const double slabs = std::ceil(rate * length / FilonRule::widest_swing()); slabs > 1) {
-            const Vector3 chord = end - start;
-            const double middle = chord.dot(start + std::floor(slabs / 2) / slabs * chord);
-            const auto parts =
-                facet.is_crowded()
-                    ? facet.halves()
-                    : facet.cut([&](const Vector3& p) { return chord.dot(p) - middle; });
-            for (const Facet& part : parts)
+            for (const Facet& part : cut_across(facet, start, end, std::floor(slabs / 2) / slabs))
                 if (!part.empty())
                     cover(part, patch);
             return;
@@ -56,6 +73,15 @@ public:
     std::vector<Source> sources;
 
 private:
+    static std::array<Facet, 2> cut_across(const Facet& facet, const Vector3& start,
+                                           const Vector3& end, double share)
+    {
+        const Vector3 chord = end - start, place = start + share * chord;
+        return facet.is_crowded()
+                   ? facet.halves()
+                   : facet.cut([&](const Vector3& p) { return chord.dot(p - place); });
+    }
+
     static std::array<Vector3, 2> diameter(const Facet& facet)
     {
         int from = 0, to = 1;
@@ -185,18 +211,41 @@ private:
     FilonRule::Node nodes_[FilonRule::most_nodes];
 };
 
+Facet facet_of(const Sight& sight, const Sight::Patch& patch)
+{
+    Facet facet;
+    for (int i = 0; i < patch.count; ++i)
+        facet.add(sight.corners[patch.first + i]);
+    return facet;
+}
+
+void require(double count, double memory)
+{
+    const double size = 2 * count * sizeof(Source); // a vector that grows is briefly there twice
+    if (size <= memory)
+        return;
+    char message[256];
+    std::snprintf(
+        message, sizeof message,
+        "a surface solution on %.2g points needs %.1f GB, and %.1f GB are free; use a lower "
+        "frequency, or a body that is smaller or farther from the antennas",
+        count, size / 1e9, memory / 1e9);
+    throw TooLarge(message);
+}
+
 } // namespace
 
-std::vector<Source> lay_sources(const Sight& sight, double distance, const Illumination& light)
+std::vector<Source> lay_sources(const Sight& sight, double distance, const Illumination& light,
+                                double memory)
 {
     Layer layer(distance, light);
-    layer.sources.reserve(8 * sight.corners.size());
-    for (const Sight::Patch& patch : sight.patches) {
-        Facet facet;
-        for (int i = 0; i < patch.count; ++i)
-            facet.add(sight.corners[patch.first + i]);
-        layer.cover(facet, patch);
-    }
+    double count = 2 * sight.corners.size() + 4 * sight.stretches.size();
+    for (const Sight::Patch& patch : sight.patches)
+        count += layer.count(facet_of(sight, patch));
+    require(count, memory);
+    layer.sources.reserve(count);
+    for (const Sight::Patch& patch : sight.patches)
+        layer.cover(facet_of(sight, patch), patch);
     for (const Sight::Stretch& stretch : sight.stretches)
         layer.cover(stretch);
     return std::move(layer.sources);

@@ -29,7 +29,8 @@ struct Illumination {
     double wavenumber, wavenumber_spread;
 };
 
-//! `sight` is from (−distance, 0, 0).
-std::vector<Source> lay_sources(const Sight& sight, double distance, const Illumination& light);
+//! `sight` is from (−distance, 0, 0). Sources that would not fit in `memory` bytes are refused.
+std::vector<Source> lay_sources(const Sight& sight, double distance, const Illumination& light,
+                                double memory);
 
 } // namespace nfisac

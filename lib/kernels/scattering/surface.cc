@@ -124,7 +124,8 @@ void add_surface_echo(const std::vector<PlacedShell>& shells, const Sounding& so
                                  {receiver.radius, sender.radius},
                                  std::min(receiver.clearance, sender.clearance),
                                  tones.centre.x(),
-                                 tones.axes.empty() ? 0 : tones.axes[0].norm()});
+                                 tones.axes.empty() ? 0 : tones.axes[0].norm()},
+                                sounding.memory);
                 for (Component& one : receiving)
                     for (Component& other : sending)
                         add_part(sources, band, one, other, sounding, removed_length, out);

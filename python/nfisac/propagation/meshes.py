@@ -34,15 +34,14 @@ def tapped_echoes(scene: Scene, scale: float, domain: _kernels.Domain) -> _kerne
     """An amplitude in a scene is the wavelength times a response, as in the radar equation."""
     tx, rx = dipoles(scene)
     require_room((KNOTS_IN_MEMORY * len(scene.mesh_targets), len(rx), len(tx)))
-    with surface.naming_limits():
-        return _kernels.TappedEchoes(
-            [target.compiled() for target in targets(scene)],
-            surface.sounding(tx, rx, np.empty(0), ground(scene)),
-            scene.carrier,
-            scene.waveform.sample_rate,
-            scale * scene.wavelength,
-            scene.waveform.symbol_duration if domain == _kernels.Domain.frequency else 0,
-        )
+    return _kernels.TappedEchoes(
+        [target.compiled() for target in targets(scene)],
+        surface.sounding(tx, rx, np.empty(0), ground(scene)),
+        scene.carrier,
+        scene.waveform.sample_rate,
+        scale * scene.wavelength,
+        scene.waveform.symbol_duration if domain == _kernels.Domain.frequency else 0,
+    )
 
 
 def snapshots(scene: Scene, times: Real) -> Iterator[Complex]:

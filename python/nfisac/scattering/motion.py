@@ -80,5 +80,4 @@ def frames(
     intervals = len(times) - 1 - EXTRA_KNOTS
     step = float(np.ptp(times)) / intervals if intervals > 0 else math.inf
     for time in times:
-        with surface.naming_limits():
-            yield echoes.at(velocities, time, step)
+        yield echoes.at(velocities, time, step)

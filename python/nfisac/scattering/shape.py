@@ -17,10 +17,11 @@ from nfisac.scattering.clouds import majority, wrap
 from nfisac.scattering.formats import read_model
 from nfisac.scattering.formats.model import Model
 from nfisac.scattering.materials import Material
-from nfisac.scattering.wheels import Wheel, find_wheels, wheel_within
+from nfisac.scattering.wheels import Wheel, find_wheels, find_wheels_of_cloud, wheel_within
 
 LONGEST_UNSCALED = 30.0  # metres; a larger file is more likely in inches or millimetres
-SHAPENET_WHEELS = ("3", "10", "32")  # within a class; among all, of cars and of motorbikes
+MOST_LABELS = 50  # that ShapeNetPart has
+SHAPENET_WHEELS = {"3", "10", "32"}  # within a class; among all, of cars and of motorbikes
 
 
 @dataclass(frozen=True)
@@ -97,17 +98,17 @@ def load_shape(
     """Read a mesh or a point cloud. The arguments are the keys of a mesh target in a scene."""
     model = read_model(Path(path))
     try:
-        cloud = model = replace(model, vertices=_upright(model, up or model.up, forward, length))
-        if cloud.faces is None:
-            faces = wrap(model.vertices)
-            model = replace(model, faces=faces, parts=majority(model.parts[faces]))
-        assert model.faces is not None
-        is_wheel, turning = _wheels(model, wheels, is_cloud=cloud.faces is None)
-        permittivities = parts.assign_materials(model, is_wheel, materials or {})
+        model = replace(model, vertices=_upright(model, up or model.up, forward, length))
+        faces = wrap(model.vertices) if model.faces is None else model.faces
+        is_wheel, turning = _wheels(model, faces, wheels)
+        permittivities = parts.assign_materials(model, is_wheel, materials or {})[model.parts]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    at_points = permittivities[cloud.parts] if cloud.faces is None else None
-    return Shape(model.vertices, model.faces, permittivities[model.parts], turning, at_points)
+    if model.faces is None:
+        return Shape(
+            model.vertices, faces, majority(permittivities[faces]), turning, permittivities
+        )
+    return Shape(model.vertices, faces, permittivities, turning)
 
 
 def _upright(model: Model, up: str, forward: str | None, length: float | None) -> Real:
@@ -146,28 +147,24 @@ def _axis(name: str) -> Real:
 
 
 def _wheels(
-    model: Model, given: Sequence[str | Cylinder] | None, is_cloud: bool
+    source: Model, faces: Integers, given: Sequence[str | Cylinder] | None
 ) -> tuple[Values, list[Wheel]]:
     """Which parts are wheels, and the faces that turn."""
-    vertices, faces = model.vertices, model.faces
-    assert faces is not None
-    is_wheel = np.zeros(len(model.names), bool)
-    if given is None and is_cloud:
+    find = find_wheels_of_cloud if source.faces is None else find_wheels
+    vertices, is_wheel = source.vertices, np.zeros(len(source.names), bool)
+    if given is None and source.faces is None:
         # Sources disagree on the label, so the geometry has the last word.
-        for part in sorted(
-            range(len(is_wheel)), key=lambda i: not set(model.names[i]) & {*SHAPENET_WHEELS}
-        ):
-            if len(found := find_wheels(vertices, faces, model.parts == part)) > 1:
+        is_usual = [bool(SHAPENET_WHEELS.intersection(names)) for names in source.names]
+        for part in np.argsort(np.logical_not(is_usual), kind="stable")[:MOST_LABELS]:
+            if len(found := find(vertices, faces, source.parts == part)) > 1:
                 return np.arange(len(is_wheel)) == part, found
         return is_wheel, []
     if given is None:
-        return is_wheel, find_wheels(
-            vertices, faces, parts.named_like(model, parts.WHEEL)[model.parts]
-        )
+        return is_wheel, find(vertices, faces, parts.named_like(source, parts.WHEEL)[source.parts])
 
     for name in (entry for entry in given if isinstance(entry, str)):
-        is_wheel |= parts.select(model, name)
-    found = find_wheels(vertices, faces, is_wheel[model.parts])
+        is_wheel |= parts.select(source, name)
+    found = find(vertices, faces, is_wheel[source.parts])
     if is_wheel.any() and not found:
         raise InputError(
             "the parts in `wheels` are not round and on the ground; check `up` and `forward`"

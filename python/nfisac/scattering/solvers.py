@@ -15,9 +15,9 @@ from nfisac.scattering.materials import Ground
 
 SOLVERS = ("auto", "volume", "surface", "dipoles")
 CONDUCTING = 1e3  # a permittivity beyond which no field gets in
-OPAQUE = 0.01  # of a wave's amplitude comes back from the far side
-# An opaque body's size in wavelengths, from which rays describe it as well as a grid would.
-LARGE = 8
+OPAQUE = 1e-4  # of a wave's amplitude comes back from the far side
+# An opaque body's thickness in wavelengths, from which rays describe it to a few per cent.
+LARGE = 4
 
 
 def response(
@@ -119,7 +119,7 @@ def _is_part_of(body: Body, conductors: Sequence[Body]) -> bool:
 def _is_large_and_opaque(body: Body, wavelength: float) -> bool:
     thickness = np.ptp(body.vertices @ np.linalg.eigh(np.cov(body.vertices.T))[1], axis=0).min()
     attenuation = 2 * np.pi / wavelength * abs(np.sqrt(body.permittivities).imag).min()
-    return thickness > LARGE * wavelength / 2 and np.exp(-2 * attenuation * thickness) < OPAQUE
+    return thickness > LARGE * wavelength and np.exp(-2 * attenuation * thickness) < OPAQUE
 
 
 def _checked(bodies: Sequence[Body], tx: Array, rx: Array, solver: str) -> list[Body]:

@@ -1,13 +1,13 @@
 """The surface solver, for bodies many wavelengths across. Its kernel is in C++."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import numpy as np
 
 from nfisac import _kernels
 from nfisac.aliases import Complex, Real
 from nfisac.errors import InputError
+from nfisac.scattering import memory
 from nfisac.scattering.antennas import Array
 from nfisac.scattering.body import Body, shell_of
 from nfisac.scattering.materials import Ground, permittivity_of
@@ -20,8 +20,7 @@ def respond(
 ) -> Complex:
     if ground and min(body.bounds[0, 2] for body in bodies) < ground.height - SUNK:
         raise InputError(f"a body reaches under the ground, which is at z = {ground.height:g} m")
-    with naming_limits():
-        return _kernels.surface_echo(shells(bodies), sounding(tx, rx, frequencies, ground))
+    return _kernels.surface_echo(shells(bodies), sounding(tx, rx, frequencies, ground))
 
 
 def is_hidden(body: Body, others: Sequence[Body], viewpoint: Real) -> bool:
@@ -50,16 +49,9 @@ def sounding(tx: Array, rx: Array, frequencies: Real, ground: Ground | None) -> 
         if not min(tx.positions[:, 2].min(), rx.positions[:, 2].min()) > ground.height:
             raise InputError(f"an antenna is not above the ground, at z = {ground.height:g} m")
         plane = _kernels.Ground(ground.height, permittivity_of(ground.material))
-    return _kernels.Sounding(rx.compiled(), tx.compiled(), frequencies, plane)
-
-
-@contextmanager
-def naming_limits() -> Iterator[None]:
-    """The kernel refuses a geometry that it does not hold for."""
-    try:
-        yield
-    except ValueError as error:
-        raise InputError(str(error)) from None
+    return _kernels.Sounding(
+        rx.compiled(), tx.compiled(), frequencies, plane, memory.available_bytes()
+    )
 
 
 def _touching(bodies: Sequence[Body]) -> list[list[Body]]:

@@ -9,6 +9,7 @@ from nfisac.aliases import Integers, Real, Values
 ROUNDNESS = 0.85  # the least ratio of a wheel's width and height, seen from the side
 GROUNDED = 0.3  # of its radius; a spare or a steering wheel is higher
 LARGEST_DIAMETER = 0.55  # of the vehicle's length
+AXLE_GAP = 0.05  # of the vehicle's length
 MARGIN = 1.03
 
 
@@ -27,15 +28,9 @@ def find_wheels(vertices: Real, faces: Integers, is_named: Values) -> list[Wheel
         return []
     pieces = _pieces(vertices, faces, is_named)
     low, high = _extents(vertices[faces].min(axis=1), vertices[faces].max(axis=1), pieces)
-    sizes = (high - low)[:, ::2]
-    is_tyre = (
-        (np.bincount(pieces, is_named) > 0)
-        & (sizes.min(axis=1) > ROUNDNESS * sizes.max(axis=1))
-        & (low[:, 2] < GROUNDED * sizes[:, 1] / 2)
-        & (sizes[:, 0] < LARGEST_DIAMETER * np.ptp(vertices[:, 0]))
-    )
+    is_tyre = (np.bincount(pieces, is_named) > 0) & _is_tyre(low, high, vertices)
     wheels, is_free = [], np.ones(len(low), bool)
-    for tyre in sorted(np.flatnonzero(is_tyre), key=lambda piece: -sizes[piece, 1]):
+    for tyre in sorted(np.flatnonzero(is_tyre), key=lambda piece: low[piece, 2] - high[piece, 2]):
         if not is_free[tyre]:
             continue
         centre = _axle(vertices[np.unique(faces[pieces == tyre])])
@@ -48,6 +43,20 @@ def find_wheels(vertices: Real, faces: Integers, is_named: Values) -> list[Wheel
     return wheels
 
 
+def find_wheels_of_cloud(points: Real, faces: Integers, is_labelled: Values) -> list[Wheel]:
+    """The runs of labelled points along x that are round and on the ground."""
+    order = np.flatnonzero(is_labelled)[points[is_labelled, 0].argsort()]
+    gaps = np.flatnonzero(np.diff(points[order, 0]) > AXLE_GAP * np.ptp(points[:, 0]))
+    wheels = []
+    for run in filter(len, np.split(order, gaps + 1)):
+        low, high = points[run].min(axis=0), points[run].max(axis=0)
+        own = np.flatnonzero(np.isin(faces, run).all(axis=1))
+        if len(own) and _is_tyre(low, high, points):
+            centre = _axle(points[run])
+            wheels.append(Wheel(centre, _radii(points[run], centre).max(), own))
+    return wheels
+
+
 def wheel_within(
     vertices: Real, faces: Integers, centre: Real, radius: float, width: float
 ) -> Wheel:
@@ -56,6 +65,16 @@ def wheel_within(
     is_within = (radii <= MARGIN * radius) & (abs(vertices[:, 1] - centre[1]) <= MARGIN * width / 2)
     own = np.flatnonzero(is_within[faces].all(axis=1))
     return Wheel(centre, radii[faces[own]].max(initial=radius), own)
+
+
+def _is_tyre(low: Real, high: Real, vehicle: Real) -> Values:
+    """From the bounds [..., 3] of pieces."""
+    width, height = high[..., 0] - low[..., 0], high[..., 2] - low[..., 2]
+    return (
+        (np.minimum(width, height) > ROUNDNESS * np.maximum(width, height))
+        & (low[..., 2] < GROUNDED * height / 2)
+        & (width < LARGEST_DIAMETER * np.ptp(vehicle[:, 0]))
+    )
 
 
 def _pieces(vertices: Real, faces: Integers, is_named: Values) -> Integers:
