@@ -82,8 +82,10 @@ def mie_backscatter(radius, permittivity, wavelength):
 def split_at_random_points(vertices, faces, seed, lift=0.0):
     """Three faces for each. Lifting the new vertices a little keeps them from being tidied away."""
     rng = np.random.default_rng(seed)
-    points = (rng.dirichlet([1, 1, 1], len(faces))[..., None] * vertices[faces]).sum(axis=1)
-    points += lift * trimesh.Trimesh(vertices, faces, process=False).face_normals
+    shares = rng.dirichlet([1, 1, 1], len(faces))
+    points = (shares[..., None] * vertices[faces]).sum(axis=1)
+    normals = trimesh.Trimesh(vertices, faces, process=False).face_normals
+    points += lift * 3 * shares.min(axis=1, keepdims=True) * normals
     new = len(vertices) + np.arange(len(faces))
     thirds = [np.c_[faces[:, i - 1], faces[:, i], new] for i in range(3)]
     return trimesh.Trimesh(np.r_[vertices, points], np.concatenate(thirds), process=False)

@@ -73,6 +73,14 @@ def test_obj_with_relative_indices_tabs_and_a_concave_face(tmp_path):
     assert set(shape.vertices[shape.faces[np.isfinite(shape.permittivities)], 2].ravel()) == {1}
 
 
+def test_ply_with_a_padded_header_and_any_text_in_its_comments(tmp_path):
+    content = box([1, 2, 3], [0, 0, 0]).export(file_type="ply")
+    (tmp_path / "a.ply").write_bytes(
+        content.replace(b"ply\n", "ply \r\ncomment Käfer\n".encode(), 1)
+    )
+    assert area(load_shape(tmp_path / "a.ply")) == pytest.approx(22)
+
+
 def test_gltf_with_quantised_vertices_in_a_scaled_node(tmp_path):
     corners = np.array([[0, 0, 0, 0], [32767, 0, 0, 0], [0, 16384, 0, 0]], "<i2")
     document = {

@@ -116,6 +116,18 @@ def test_echo_does_not_depend_on_the_triangles_or_on_what_is_hidden(carrier, dis
     assert error(response([split, *hidden], *arrays, [carrier]), whole) < 0.02
 
 
+def test_faces_of_no_area_along_a_fold_leave_it_a_fold():
+    whole = box([1, 0.8, 0.6], [7, 2, 1])
+    truth = response([Body(whole)], *cross(), [CARRIER])
+    a, b, c = whole.faces.T
+    middles = len(whole.vertices) + np.arange(12)
+    faces = np.concatenate([np.c_[a, middles, c], np.c_[middles, b, c], np.c_[a, b, middles]])
+    vertices = np.r_[whole.vertices, 0.3 * whole.vertices[a] + 0.7 * whole.vertices[b]]
+    for seed in range(20):
+        split = split_at_random_points(vertices, faces, seed)
+        assert error(response([Body(split)], *cross(), [CARRIER]), truth) < 0.003
+
+
 def test_seams_flips_and_repeats_change_nothing():
     whole = box([1, 0.8, 0.6], [7, 2, 1])
     a, b, c = whole.triangles.swapaxes(0, 1)

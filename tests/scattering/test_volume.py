@@ -32,6 +32,12 @@ def test_small_dense_sphere_matches_mie():
     assert areas == pytest.approx(mie_backscatter(0.008, 12 - 3j, WAVELENGTH), rel=0.03)
 
 
+def test_null_between_crossed_dipoles_converges():
+    tx, rx = (nfisac.Array([0, 0, 0], dipole) for dipole in np.eye(3)[1:])
+    ball = [Body(sphere([3, 0, 0], 0.01), 3)]
+    assert abs(response(ball, tx, rx, [CARRIER])) < 1e-3 * abs(response(ball, tx, tx, [CARRIER]))
+
+
 def test_reciprocity_holds():
     body = [Body(box([0.05, 0.02, 0.03], [2, 0.5, 2]), 4 - 0.2j)]
     tx, rx = (

@@ -63,7 +63,9 @@ Blind::Blind(const Vector3& a, const Vector3& b, const Vector3& c, int rank)
       farthest(std::min({a.z(), b.z(), c.z()})), rank(rank)
 {
     const Vector3 normal = (b - a).cross(c - a);
-    const bool has_area = std::abs(normal.z()) > 1e-7 * normal.head<2>().lpNorm<1>();
+    // Of a thinner triangle, the normal would be mostly rounding.
+    const bool has_area =
+        std::abs(normal.z()) > 1e-8 * ((b - a).squaredNorm() + (c - a).squaredNorm());
     nearness.gradient = -normal.head<2>() * (has_area ? 1 / normal.z() : NAN);
     nearness.offset = a.z() - nearness.gradient.dot(a.head<2>());
     for (int i = 0; i < 3; ++i) {

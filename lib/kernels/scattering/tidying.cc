@@ -100,7 +100,7 @@ public:
         std::sort(choices, choices + choice_count);
         for (int i = 0; i < choice_count; ++i) {
             const int end = choices[i].second;
-            if ((fold_count == 0 || end == folds[0] || end == folds[1]) && turns_no_face_over(end))
+            if ((fold_count == 0 || end == folds[0] || end == folds[1]) && keeps_faces(end))
                 return end;
         }
         return {};
@@ -142,15 +142,23 @@ private:
                back.cross(on).squaredNorm() <= slack_ * slack_ * (on - back).squaredNorm();
     }
 
-    //! Nor may it leave a sliver, whose plane would be lost in rounding.
-    bool turns_no_face_over(int end) const
+    /*!
+     * Each face must stay in its plane, since a sliver can make a fold look flat. None may turn
+     * over, or become a sliver.
+     */
+    bool keeps_faces(int end) const
     {
-        return std::all_of(blades_, blades_ + count_, [&](const Blade& blade) {
-            const auto [a, b] = blade.ends;
+        double largest = 0, swept = 0;
+        for (const Blade* blade = blades_; blade != blades_ + count_; ++blade) {
+            const auto [a, b] = blade->ends;
             const Vector3 before = spoke(a).cross(spoke(b));
             const Vector3 after = (spoke(a) - spoke(end)).cross(spoke(b) - spoke(end));
-            return a == end || b == end || after.dot(before) > 0.01 * before.squaredNorm();
-        });
+            if (a != end && b != end && !(after.dot(before) > 0.01 * before.squaredNorm()))
+                return false;
+            largest = std::max(largest, before.squaredNorm());
+            swept = std::max(swept, std::abs(before.dot(spoke(end))));
+        }
+        return swept <= 2 * slack_ * std::sqrt(largest);
     }
 
     const Shell& shell_;

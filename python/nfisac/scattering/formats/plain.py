@@ -1,5 +1,8 @@
 """STL, PLY and OFF."""
 
+import io
+import re
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +20,11 @@ def read_stl(path: Path) -> Model:
             loaded = stl.load_stl_binary(file)
         except stl.HeaderError:
             file.seek(0)
-            if not file.read().rstrip().splitlines()[-1].lower().lstrip().startswith(b"endsolid"):
+            lines = file.read().rstrip().splitlines()
+            if not lines or not lines[-1].lower().lstrip().startswith(b"endsolid"):
                 raise ValueError("it is cut short, or is not STL") from None
-            file.seek(0)
-            loaded = stl.load_stl_ascii(file)
+            text = b"\n".join(lines).decode(errors="replace")
+            loaded = stl.load_stl_ascii(io.StringIO(text))
     solids = loaded.get("geometry", {"": loaded})
     triangles = [np.asarray(solid["vertices"], float)[solid["faces"]] for solid in solids.values()]
     vertices = np.concatenate([np.empty((0, 3, 3)), *triangles]).reshape(-1, 3)
@@ -32,16 +36,22 @@ def read_stl(path: Path) -> Model:
 def read_ply(path: Path) -> Model:
     from plyfile import PlyData, PlyParseError
 
+    # Exporters write any text in comments, and pad lines; the library takes neither.
+    header, *body = re.split(rb"end_header[ \t]*(?:\r\n|\r|\n)", path.read_bytes(), maxsplit=1)
+    if not body:
+        raise ValueError("it has no PLY header")
+    lines = (line.strip() for line in header.removeprefix(BOM_UTF8).splitlines())
+    kept = [line for line in lines if line.startswith((b"ply", b"format", b"element", b"property"))]
     try:
-        data = PlyData.read(str(path), mmap=False)
+        data = PlyData.read(io.BytesIO(b"\n".join([*kept, b"end_header", *body])))
     except PlyParseError as error:
         raise ValueError(str(error)) from None
     vertices = np.stack([data["vertex"][axis] for axis in "xyz"], axis=1).astype(float)
     if "face" not in data or not data["face"].count:
         return Model(vertices, None, np.zeros(len(vertices), int))
-    faces = data["face"].data
+    faces = data["face"]
     return _polygons(
-        vertices, faces[next(n for n in faces.dtype.names if n.startswith("vertex_ind"))]
+        vertices, faces["vertex_index" if "vertex_index" in faces else "vertex_indices"]
     )
 
 

@@ -20,6 +20,7 @@ COARSEST_PER_WAVELENGTH = 6.3  # cells, inside the densest material
 COARSEST_PER_BODY = 26  # cells, along the side of a cube of its volume
 REFINEMENT = np.sqrt(2)  # about halves the error
 RESIDUAL_SHARE = 0.04  # of the tolerance; an echo is weak beside the field inside
+FAINT = 0.1  # of a typical echo; a null has no relative error to converge
 TYPICAL_BEAMS = 12
 
 
@@ -38,6 +39,13 @@ def respond(
     coarsest = coarsest_cell(solids, frequencies.max())
     _require_memory(bounds, cell or coarsest / REFINEMENT, beams)
 
+    back, out = (distances(bounds.mean(axis=0), array.positions) for array in (rx, tx))
+    faint = FAINT * _typical_echo(solids, wavenumbers.min(), back, out)
+
+    def agree(earlier: Complex, later: Complex) -> bool:
+        floor = faint * np.sqrt(later.size / (len(rx) * len(tx)))
+        return bool(np.linalg.norm(later - earlier) < tolerance * max(np.linalg.norm(later), floor))
+
     @cache
     def cells(side: float) -> Cells:
         _require_memory(bounds, side, beams)
@@ -53,12 +61,10 @@ def respond(
         if cell:
             return on_grid(wavenumber, cell)
         grids = (on_grid(wavenumber, coarsest / REFINEMENT**level) for level in count())
-        coarse, fine = next(pair for pair in pairwise(grids) if _change(*pair) < tolerance)
+        coarse, fine = next(pair for pair in pairwise(grids) if agree(*pair))
         return fine + (fine - coarse) / (REFINEMENT**2 - 1)  # Richardson, to cells of no size
 
-    centre = bounds.mean(axis=0)
-    lengths = distances(centre, rx.positions)[:, None] + distances(centre, tx.positions)
-    return _across_band(converged, wavenumbers, lengths, tolerance)
+    return _across_band(converged, wavenumbers, back[:, None] + out, agree)
 
 
 def coarsest_cell(solids: Sequence[Solid], frequency: float) -> float:
@@ -72,7 +78,10 @@ def coarsest_cell(solids: Sequence[Solid], frequency: float) -> float:
 
 
 def _across_band(
-    solve: Callable[[float], Complex], wavenumbers: Real, lengths: Real, tolerance: float
+    solve: Callable[[float], Complex],
+    wavenumbers: Real,
+    lengths: Real,
+    agree: Callable[[Complex, Complex], bool],
 ) -> Complex:
     """Interpolates from nested Chebyshev nodes, if that converges on fewer than were asked for."""
     distinct, order = np.unique(wavenumbers, return_inverse=True)
@@ -82,15 +91,24 @@ def _across_band(
         places = np.cos(np.pi * (np.arange(steps + 1) / steps))
         values = np.array([solve(k) * np.exp(1j * k * lengths) for k in middle + half * places])
         guessed = BarycentricInterpolator(places[::2], values[::2])(places[1::2])
-        if _change(guessed, values[1::2]) < tolerance:
+        if agree(guessed, values[1::2]):
             smooth = BarycentricInterpolator(places, values)((wavenumbers - middle) / half)
             return smooth * np.exp(-1j * wavenumbers[:, None, None] * lengths)
         steps *= 2
     return np.array([solve(k) for k in distinct])[order]
 
 
-def _change(earlier: Complex, later: Complex) -> float:
-    return float(np.linalg.norm(later - earlier) / np.linalg.norm(later))
+def _typical_echo(solids: Sequence[Solid], wavenumber: float, back: Real, out: Real) -> float:
+    """Roughly the norm of the response of a sphere like the largest solid, at these distances."""
+    largest = max(solids, key=lambda solid: solid.volume)
+    radius, index = (3 * largest.volume / (4 * np.pi)) ** (1 / 3), np.sqrt(largest.permittivity)
+    root_area = (
+        np.sqrt(np.pi) * radius * abs((index - 1) / (index + 1)) * min(1, wavenumber * radius) ** 2
+    )
+    spreading = np.linalg.norm(1 / np.maximum(back, radius)) * np.linalg.norm(
+        1 / np.maximum(out, radius)
+    )
+    return float(root_area * spreading / (4 * np.pi) ** 1.5)
 
 
 def _require_memory(bounds: Real, side: float, beams: int) -> None:
