@@ -57,7 +57,7 @@ templates:
 documentation: |-
   Spherical waves from the scene's transmit array, by way of its targets, to its receive array, with the scene's noise.
 
-  In the frequency domain an item is a subcarrier, with symbols in sequence. In the time domain it is a sample of any waveform, at subcarriers x spacing per second, and comes out 10 samples late.
+  In the frequency domain an item is a subcarrier, with symbols in sequence. In the time domain it is a sample of any waveform, at subcarriers x spacing per second, and comes out 10 samples late, or a few more with mesh targets.
 
   Probe bursts only: the stream holds each frame's probe, as the Radar Probe sends it, and time jumps between them. Choose No for a continuous signal of your own.
 

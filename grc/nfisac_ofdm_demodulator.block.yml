@@ -41,6 +41,6 @@ templates:
 documentation: |-
   Drops each symbol's cyclic prefix and turns its samples into subcarriers, on every antenna.
 
-  Skip: samples dropped at the start. The time-domain channel and echo are 10 samples late, so a finite stream through them needs 10 more at its end.
+  Skip: samples dropped at the start. The time-domain channel and echo are 10 samples late, so a finite stream through them needs 10 more at its end. With mesh targets the echo is later: its 'latency' says by how much.
 
 file_format: 1

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 
@@ -107,6 +109,7 @@ def test_radar_reports_each_object_once(carrier, elements, snr_db):
         ("mesh: car.obj, rcs_dbsm: 3", "", "unknown key 'rcs_dbsm'"),
         ("mesh: car.obj, materials: {body: ruber}", "", r"materials.body: .*'rubber'"),
         ("mesh: car.obj, wheels: [{centre: [0, 0, 9], radius: 1}]", "", "no face lies within"),
+        ("mesh: car.obj, length: 0.004", "", "under a wavelength"),
         ("mesh: car.obj", "ground: true", "antenna is not above"),
         ("rcs_dbsm: vehicel", "", "did you mean 'vehicle'"),
     ],
@@ -127,3 +130,11 @@ def test_bad_mesh_target_is_refused_by_name(tmp_path, target, more, cause):
 
 def test_point_takes_its_cross_section_from_a_class():
     assert scene({"position": [9, 0, 0], "rcs_dbsm": "Small drone"}).targets[0].rcs_dbsm == -12.81
+
+
+def test_scene_with_a_mesh_can_be_copied_and_written_out(tmp_path):
+    street = scene({**CAR, "materials": {"body": 3 - 0.3j, "rims": np.inf}}, ground=True)
+    truth = nfisac.Echo(street).response(0, 4)
+    (tmp_path / "a.yaml").write_text(street.model_dump_json())
+    for same in copy.deepcopy(street), nfisac.load_scene(tmp_path / "a.yaml"):
+        assert np.array_equal(nfisac.Echo(same).response(0, 4), truth)

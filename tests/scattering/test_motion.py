@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import trimesh
@@ -74,3 +76,10 @@ def test_passing_car_shadows_a_parked_one():
     )
     own = dwell([parked], radar, radar, [CARRIER], [0]).item()
     assert (both - alone) / own == pytest.approx([1, 0], abs=0.01)
+
+
+def test_python_example_of_the_manual_runs():
+    page = (Path(__file__).parents[2] / "docs" / "scattering.md").read_text(encoding="utf-8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert error(names["moving"][0], names["still"]) < 0.01

@@ -75,4 +75,4 @@ def _scattering(seconds: float, rounds: int) -> str:
         jobs = tensor_jobs()
         measured = dict(zip(jobs, rates(list(jobs.values()), seconds, rounds), strict=True))
     rows = [[name, f"{1 / rate:.3g}"] for name, rate in measured.items()]
-    return markdown(["A car at 20 m; 64 × 64 antennas, 16 tones", "CPU-seconds"], rows)
+    return markdown(["A car at 20 m and 4.9 GHz; 64 × 64 antennas, 16 tones", "CPU-seconds"], rows)

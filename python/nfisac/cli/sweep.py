@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from nfisac.experiments.sweep import Point
     from nfisac.experiments.trials import Trials
 
-SNRS_DB = (-10.0, -5.0, 0.0, 5.0, 10.0, 15.0, 20.0)
-
 
 def sweep(
     source: Annotated[
@@ -48,7 +46,7 @@ def sweep(
     from nfisac.experiments.curves import save_figure
     from nfisac.scene.waveform import BITS_PER_SYMBOL
 
-    snrs = list(dict.fromkeys(snr_db or SNRS_DB))
+    snrs = list(dict.fromkeys(snr_db or experiment.SNRS_DB))
     if modulation not in BITS_PER_SYMBOL:
         raise InputError(
             f"there is no modulation '{modulation}'; {suggest(modulation, BITS_PER_SYMBOL)}"

@@ -25,6 +25,11 @@ class Observations:
     angle_std: float | None = None
     range_std: float | None = None
 
+    @property
+    def sensed(self) -> Real:
+        """`targets`, with K = 0 if there are none."""
+        return np.empty((len(self.channels), 0, 3)) if self.targets is None else self.targets
+
     def __getitem__(self, samples: slice | Integers) -> "Observations":
         return replace(
             self,

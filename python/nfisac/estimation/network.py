@@ -32,14 +32,14 @@ class NetworkEstimator:
             raise ModelError(f"{name} does not fit: {error}") from None
 
     def __call__(self, observations: Observations) -> Complex:
-        count, subcarriers, _ = observations.channels.shape
+        _, subcarriers, _ = observations.channels.shape
         scale = _rms(observations.channels, axis=(1, 2))
         channels = (observations.channels / scale).astype(np.complex64)
         needs_noise = "noise" in self._model.shapes
         variances = noise_variances(observations) if needs_noise else observations.noise_variance
         if variances is not None:
             variances = variances / np.square(scale.ravel(), dtype=float)
-        points = np.empty((count, 0, 3)) if observations.targets is None else observations.targets
+        points = observations.sensed
         steering = target_responses(points, self._target_count, self._antennas, self._wavelength)
         denoise = self._by_component if subcarriers >= WIDEBAND else self._by_subcarrier
         # A sample with a NaN in it stays as it is, and spoils no other.

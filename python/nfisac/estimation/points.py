@@ -61,7 +61,7 @@ class PointFitter:
 
     def __call__(self, observations: Observations) -> PointFit:
         count, tones, _ = observations.channels.shape
-        points = np.empty((count, 0, 3)) if observations.targets is None else observations.targets
+        points = observations.sensed
         variances = observations.noise_variance
         found = self._kernel.estimate(
             observations.channels,

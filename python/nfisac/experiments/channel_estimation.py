@@ -13,7 +13,7 @@ from nfisac.aliases import Real
 from nfisac.estimation.network import target_responses
 from nfisac.estimation.point_channels import cartesian, draw_point_channels
 from nfisac.estimation.training_set import SimulatedPoints
-from nfisac.experiments.sweep import BOUND, Point, sweep
+from nfisac.experiments.sweep import BOUND, SNRS_DB, Point, sweep
 from nfisac.experiments.trials import (
     PAPER_ANTENNAS,
     PAPER_CARRIER,
@@ -31,7 +31,6 @@ from nfisac.learning.trainer import Schedule
 PAPER_SCHEDULE = Schedule(samples=200 * 45_000, batch=128, learning_rate=1e-3, only_adam=True)
 PAPER_SHARDS = 10
 FINE_TUNING_SHARE = 0.25  # of the training, for a pruned network
-SNRS_DB = (-10, -5, 0, 5, 10, 15, 20)
 NETWORKS = {
     "CAT-CENet": "cat-cenet",
     "MAT-CENet": "mat-cenet",

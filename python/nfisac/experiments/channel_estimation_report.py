@@ -13,11 +13,10 @@ from nfisac.experiments.channel_estimation import (
     CLASSICAL,
     NETWORKS,
     PRUNED,
-    SNRS_DB,
     Findings,
 )
 from nfisac.experiments.curves import COLOURS, draw_curves, save_figure
-from nfisac.experiments.sweep import BOUND, write_csv
+from nfisac.experiments.sweep import BOUND, SNRS_DB, write_csv
 from nfisac.files import replacing
 from nfisac.results.tables import markdown
 

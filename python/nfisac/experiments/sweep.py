@@ -16,6 +16,7 @@ from nfisac.experiments.trials import Trials
 from nfisac.link.modulation import Qam
 from nfisac.power import powers_of
 
+SNRS_DB = (-10.0, -5.0, 0.0, 5.0, 10.0, 15.0, 20.0)
 BOUND = "bound"
 CONFIDENCE_DEVIATIONS = 1.96  # for 95%
 

@@ -69,6 +69,10 @@ class Shape:
             raise InputError("this shape is a mesh, so it has no raw points")
         return Body(Geometry(vertices), self.cloud)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy makes its own shells, which cannot be copied."""
+        return {name: value for name, value in vars(self).items() if name != "shells"}
+
     @cached_property
     def shells(self) -> tuple[_kernels.Shell, list[_kernels.Wheel]]:
         """The chassis and the wheels, as the kernel takes them."""

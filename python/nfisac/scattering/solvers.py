@@ -41,7 +41,7 @@ def response(
         tolerance: the relative error to which the volume solver refines its grid.
         cell: in metres, for one fixed grid or for the dipoles. Nothing then checks convergence.
     """
-    bodies, tones = _checked(bodies, tx, rx, solver), checked_frequencies(frequencies)
+    bodies, tones = _checked(bodies, tx, rx), checked_frequencies(frequencies)
     if not 1e-4 <= tolerance <= 0.2 or not (cell is None or 0 < cell < np.inf):
         raise InputError("the tolerance must lie between 1e-4 and 0.2, and a cell must be positive")
     require_room((len(tones), len(rx), len(tx)))
@@ -85,6 +85,8 @@ def split_by_solver(
     bodies: Sequence[Body], frequencies: Real, solver: str
 ) -> tuple[list[Body], list[Body]]:
     """Those for the surface solver, and the rest."""
+    if solver not in SOLVERS:
+        raise InputError(f"there is no solver '{solver}'; {suggest(str(solver), SOLVERS)}")
     bodies = [body for body in bodies if (body.permittivities != 1).any()]
     if solver in ("surface", "dipoles"):
         return (bodies, []) if solver == "surface" else ([], bodies)
@@ -122,9 +124,7 @@ def _is_large_and_opaque(body: Body, wavelength: float) -> bool:
     return thickness > LARGE * wavelength and np.exp(-2 * attenuation * thickness) < OPAQUE
 
 
-def _checked(bodies: Sequence[Body], tx: Array, rx: Array, solver: str) -> list[Body]:
-    if solver not in SOLVERS:
-        raise InputError(f"there is no solver '{solver}'; {suggest(str(solver), SOLVERS)}")
+def _checked(bodies: Sequence[Body], tx: Array, rx: Array) -> list[Body]:
     listed: list[Body] = [bodies] if isinstance(bodies, Body) else list(bodies)
     if not all(isinstance(body, Body) for body in listed):
         raise InputError("each body must be a nfisac.scattering.Body")

@@ -25,13 +25,14 @@ if TYPE_CHECKING:
 Length = Annotated[float, Field(gt=0, le=1e4)]
 
 
-def _permittivity(material: Any) -> complex:
+def _checked_material(material: Any) -> str:
     from nfisac.scattering.materials import permittivity_of
 
-    return permittivity_of(str(material))
+    permittivity_of(str(material))
+    return str(material)
 
 
-Material = Annotated[Any, BeforeValidator(_permittivity)]
+Material = Annotated[str, BeforeValidator(_checked_material)]
 
 
 class WheelCylinder(Record):
@@ -114,4 +115,4 @@ class Ground(Record):
     """It reflects mesh targets' echoes. A material alone, or `true`, stands for a ground at 0."""
 
     height: Coordinate = 0.0
-    material: Material = Field("asphalt", validate_default=True)
+    material: Material = "asphalt"

@@ -144,6 +144,12 @@ class Scene(Record):
     def _check_meshes(self) -> Self:
         if len(self.mesh_targets) > MOST_MESH_TARGETS:
             raise ValueError(f"targets: at most {MOST_MESH_TARGETS} may have a mesh")
+        for target in self.mesh_targets:
+            if (size := target.placed.shape.extents.max()) < self.wavelength:
+                raise ValueError(
+                    f"targets: {target.mesh.name} is {size:.2g} m across, which is under a "
+                    "wavelength; check its `length`"
+                )
         if self.ground:
             where = f"ground: it is at z = {self.ground.height:g} m, and"
             if (
