@@ -49,8 +49,11 @@ public:
             return;
         }
         FilonRule::Corner first = corner(facet[0]), last = corner(facet[1]);
-        for (int i = 2; i < facet.size(); ++i)
-            cover({first, last, last = corner(facet[i])}, rate, patch);
+        for (int i = 2; i < facet.size(); ++i) {
+            const FilonRule::Corner next = corner(facet[i]);
+            cover({first, last, next}, rate, patch);
+            last = next;
+        }
     }
 
     void cover(const Sight::Stretch& stretch)
