@@ -1,9 +1,11 @@
 """The command that measures speed."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option, echo
 
+from nfisac.benchmarks.timing import Job, rates
 from nfisac.cli.progress import progress
 from nfisac.errors import InputError, suggest
 from nfisac.results.tables import markdown
@@ -50,14 +52,9 @@ def _propagation(seconds: float, rounds: int) -> str:
 
 
 def _estimation(seconds: float, rounds: int) -> str:
-    from threadpoolctl import threadpool_limits
-
     from nfisac.benchmarks.estimators import estimator_jobs
-    from nfisac.benchmarks.timing import rates
 
-    with progress("Timing the estimators", 1), threadpool_limits(1):
-        jobs = estimator_jobs()
-        measured = dict(zip(jobs, rates(list(jobs.values()), seconds, rounds), strict=True))
+    measured = _on_one_core("the estimators", estimator_jobs, seconds, rounds)
     rows = [
         [name, f"{rate:,.0f}", f"{rate / measured['cat-cenet']:.1f}×"]
         for name, rate in measured.items()
@@ -66,13 +63,18 @@ def _estimation(seconds: float, rounds: int) -> str:
 
 
 def _scattering(seconds: float, rounds: int) -> str:
-    from threadpoolctl import threadpool_limits
-
     from nfisac.benchmarks.scattering import tensor_jobs
-    from nfisac.benchmarks.timing import rates
 
-    with progress("Timing the surface solver", 1), threadpool_limits(1):
-        jobs = tensor_jobs()
-        measured = dict(zip(jobs, rates(list(jobs.values()), seconds, rounds), strict=True))
+    measured = _on_one_core("the surface solver", tensor_jobs, seconds, rounds)
     rows = [[name, f"{1 / rate:.3g}"] for name, rate in measured.items()]
     return markdown(["A car at 20 m and 4.9 GHz; 64 × 64 antennas, 16 tones", "CPU-seconds"], rows)
+
+
+def _on_one_core(
+    what: str, make_jobs: Callable[[], dict[str, Job]], seconds: float, rounds: int
+) -> dict[str, float]:
+    from threadpoolctl import threadpool_limits
+
+    with progress(f"Timing {what}", 1), threadpool_limits(1):
+        jobs = make_jobs()
+        return dict(zip(jobs, rates(list(jobs.values()), seconds, rounds), strict=True))

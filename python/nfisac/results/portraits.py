@@ -70,7 +70,7 @@ def _near_field_image(axes: Axes, scene: Scene, target: Target) -> None:
     local = (vertices - middle) @ frame.T
     reaches = abs(local).max(axis=0) + 0.15 * np.ptp(local)
 
-    band = scene.frequencies[scene.waveform.used if scene.waveform.used_count else slice(None)]
+    band = scene.frequencies[scene.waveform.used]
     apertures = np.ptp(tx.positions @ frame.T, axis=0) + np.ptp(rx.positions @ frame.T, axis=0)
     sharpness = apertures / (scene.wavelength * np.linalg.norm(middle - rx.positions.mean(axis=0)))
     sharpness[0] = 2 * np.ptp(band) / speed_of_light
@@ -125,7 +125,7 @@ def _spectrogram(axes: Axes, scene: Scene, target: Target) -> None:
     half = SPAN * speed / 2
     _paint(
         axes,
-        imaging.spectrogram(series[:, None], WINDOW),
+        imaging.spectrogram(series, WINDOW),
         SPECTROGRAM_DEPTH_DB,
         (first, last, radial - half, radial + half),
     )

@@ -4,10 +4,11 @@ import numpy as np
 from scipy.constants import speed_of_light
 
 from nfisac.aliases import Complex, Real
+from nfisac.power import powers_of
 from nfisac.propagation.wavefront import distances, phasors
+from nfisac.sensing.range_doppler import KAISER_BETA
 
 BLOCK = 1 << 20  # points times antennas
-KAISER_BETA = 10.5  # sidelobes at −77 dB, under even a small wheel
 
 
 def focus(echoes: Complex, frequencies: Real, rx: Real, tx: Real, points: Real) -> Real:
@@ -22,11 +23,11 @@ def focus(echoes: Complex, frequencies: Real, rx: Real, tx: Real, points: Real) 
             sums[first : first + step] += (phasors(turns * back) @ echo * phasors(turns * out)).sum(
                 axis=1
             )
-    return np.square(np.abs(sums)).reshape(points.shape[:-1])
+    return powers_of(sums).reshape(points.shape[:-1])
 
 
 def spectrogram(series: Complex, window: int) -> Real:
-    """The power of [samples, channels] as [Doppler bins, windows], with zero in the middle."""
-    windows = np.lib.stride_tricks.sliding_window_view(series, window, axis=0)
+    """The power of [samples] as [Doppler bins, windows], with zero in the middle."""
+    windows = np.lib.stride_tricks.sliding_window_view(series, window)
     spectra = np.fft.fft(windows * np.kaiser(window, KAISER_BETA), 4 * window)
-    return np.fft.fftshift((abs(spectra) ** 2).mean(axis=1), axes=1).T
+    return np.fft.fftshift(powers_of(spectra), axes=1).T
