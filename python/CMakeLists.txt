@@ -28,6 +28,6 @@ if(Gnuradio_FOUND)
 endif()
 
 pybind11_add_module(_kernels NO_EXTRAS bindings/kernels.cc bindings/gridless.cc
-    bindings/scattering.cc)
+    bindings/imaging.cc bindings/scattering.cc)
 target_link_libraries(_kernels PRIVATE nfisac-kernels)
 install(TARGETS _kernels DESTINATION ${package})

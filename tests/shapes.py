@@ -11,6 +11,7 @@ from scipy.special import spherical_jn, spherical_yn
 
 import nfisac
 from nfisac.scattering import Body
+from nfisac.scattering.materials import MATERIALS
 
 CARRIER = 4.9e9
 WAVELENGTH = speed_of_light / CARRIER
@@ -89,3 +90,28 @@ def split_at_random_points(vertices, faces, seed, lift=0.0):
     new = len(vertices) + np.arange(len(faces))
     thirds = [np.c_[faces[:, i - 1], faces[:, i], new] for i in range(3)]
     return trimesh.Trimesh(np.r_[vertices, points], np.concatenate(thirds), process=False)
+
+
+def write_obj(shape, path):
+    """A generated shape as a file. Returns the keys that a scene or a recipe needs to load it."""
+    names = {permittivity: name for name, permittivity in MATERIALS.items()}
+    parts = np.array([names[each] for each in shape.permittivities], object)
+    materials = {f"*{name}": name for name in set(parts)}
+    for wheel in shape.wheels:
+        parts[wheel.faces] = "wheel_" + parts[wheel.faces]
+    lines = ["v {:.4g} {:.4g} {:.4g}".format(*vertex) for vertex in shape.vertices.round(4)]
+    for part in sorted(set(parts)):
+        lines += [f"g {part}", *("f {} {} {}".format(*f) for f in shape.faces[parts == part] + 1)]
+    Path(path).write_text("\n".join(lines) + "\n")
+    return {"mesh": str(path), "materials": materials}
+
+
+def write_shapenet(folder, shape, name, points):
+    """A generated shape as ShapeNetPart keeps it: unscaled, y up, and wheels labelled 3."""
+    mesh = trimesh.Trimesh(shape.vertices, shape.faces, process=False)
+    cloud, faces = trimesh.sample.sample_surface(mesh, points, seed=0)
+    is_wheel = np.isin(faces, np.concatenate([[], *(wheel.faces for wheel in shape.wheels)]))
+    for part in "points", "points_label":
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    np.savetxt(folder / "points" / f"{name}.pts", cloud[:, [0, 2, 1]] / shape.extents[0])
+    np.savetxt(folder / "points_label" / f"{name}.seg", np.where(is_wheel, 3, 4), "%d")

@@ -28,6 +28,7 @@ add_library(nfisac-kernels STATIC
     noise.cc
     ofdm.cc
     panel.cc
+    product.cc
     propagator.cc
     renderer.cc
     renderer_meshes.cc
@@ -50,6 +51,7 @@ add_library(nfisac-kernels STATIC
     scattering/tidying.cc
     scattering/voxels.cc
     segment.cc
+    sharpening.cc
     signals.cc
     simd.cc
     spread.cc

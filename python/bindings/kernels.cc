@@ -10,6 +10,7 @@
 using namespace nfisac;
 
 void bind_gridless(py::module_& module);
+void bind_imaging(py::module_& module);
 void bind_scattering(py::module_& module);
 
 namespace {
@@ -160,6 +161,7 @@ PYBIND11_MODULE(_kernels, module)
     bind_world(module);
     bind_propagator(module);
     bind_gridless(module);
+    bind_imaging(module);
     module.def("convert_symbols", convert_symbols);
     module.def("combine", combine);
     module.def("compress_range", compress_range);

@@ -15,18 +15,23 @@ if TYPE_CHECKING:
     from nfisac.estimation.methods import make_estimator as make_estimator
     from nfisac.propagation.media import Channel as Channel
     from nfisac.propagation.media import Echo as Echo
+    from nfisac.recognition.classifier import Classifier as Classifier
+    from nfisac.recognition.data.store import DataSet as DataSet
     from nfisac.scattering.antennas import Array as Array
     from nfisac.scene import Scene as Scene
     from nfisac.scene import load_scene as load_scene
     from nfisac.sensing.radar import Radar as Radar
 
 DEMO_SCENE = Path(__file__).parent / "scene" / "demo.yaml"
+RECOGNITION_SCENE = DEMO_SCENE.with_name("recognition.yaml")
 CAR_MESH = DEMO_SCENE.with_name("car.obj")
 
 _HOMES = {
     "Array": "scattering.antennas",
     "Channel": "propagation.media",
     "ChannelSet": "estimation.channel_set",
+    "Classifier": "recognition.classifier",
+    "DataSet": "recognition.data.store",
     "Echo": "propagation.media",
     "NfisacError": "errors",
     "Observations": "estimation.estimator",
@@ -44,4 +49,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*_HOMES, "CAR_MESH", "DEMO_SCENE"]
+    return [*_HOMES, "CAR_MESH", "DEMO_SCENE", "RECOGNITION_SCENE"]

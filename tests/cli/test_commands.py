@@ -27,8 +27,11 @@ def test_demo_writes_a_page_that_needs_no_other_file(nfisac_command, tmp_path):
     assert all(user["nmse_db"] < user["ls_nmse_db"] - 10 for user in report["users"])
     assert {len(frame["detections"]) for frame in report["frames"]} == {3}
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert re.findall(r'(?:src|href)="(.{14})', page) == ["data:image/png"] * 4
+    assert re.findall(r'(?:src|href)="(.{14})', page) == ["data:image/png"] * 5
     assert "324.9 m" in page
+    found = report["recognition"]["frames"][0]["detections"]
+    assert sorted(each["label"] for each in found) == ["car", "motorcycle", "person"]
+    assert "<td>motorcycle</td>" in page
 
 
 def test_run_returns_a_file_byte_for_byte(nfisac_command, tmp_path):

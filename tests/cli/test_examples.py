@@ -18,9 +18,10 @@ def run_python(script, folder):
 def test_flowgraph_compiles_and_runs(nfisac_command, tmp_path, example):
     nfisac_command("grc", example, "--compile-to", tmp_path)
     output = run_python(f"{example.stem}.py", tmp_path)
-    assert output.count("radial_velocity") == (0 if example.stem == "link" else 13 * 3)
+    detections = {"link": 0, "recognition": 2 * 3}.get(example.stem, 13 * 3)
+    assert output.count("radial_velocity") == detections
     assert [path.read_bytes() for path in tmp_path.glob("*.txt")] == [TEXT] * (
-        0 if example.stem == "radar" else 2
+        2 if example.stem in ("link", "joint") else 0
     )
 
 

@@ -59,7 +59,10 @@ def test_time_domain_stream_matches_the_solver(position):
     echo, rate = nfisac.Echo(street, "time"), street.waveform.sample_rate
     tone = np.exp(2j * np.pi * offset / rate * np.arange(sample + echo.latency + 1))
     truth = dwell(
-        meshes.targets(street), *meshes.dipoles(street), [CARRIER + offset], [sample / rate]
+        meshes.targets(street),
+        *meshes.dipoles(street.station, street.wavelength),
+        [CARRIER + offset],
+        [sample / rate],
     )
     assert error(echo.process(tone[:, None])[-1] / tone[sample], WAVELENGTH * truth.ravel()) < 0.005
 

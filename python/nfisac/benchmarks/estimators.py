@@ -59,6 +59,6 @@ def _in_a_flowgraph(method: str, pilots: Observations) -> Job:
             blocks.vector_source_c(pilots.channels.ravel(), True, antennas), estimator, sink
         )
         graph.connect(blocks.vector_source_f(slots.ravel(), True, slots[0].size), (estimator, 1))
-        yield from counted(graph, sink)
+        yield from counted(graph, lambda: sink.nitems_read(0))
 
     return job

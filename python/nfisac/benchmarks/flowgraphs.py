@@ -77,22 +77,20 @@ def _job(build: Build, antennas: int) -> Job:
         sink = blocks.null_sink(gr.sizeof_gr_complex * antennas // len(outputs))
         for port, output in enumerate(outputs):
             graph.connect(output, (sink, port))
-        yield from counted(graph, sink, antennas)
+        yield from counted(graph, lambda: sink.nitems_read(0) * antennas)
 
     return job
 
 
-def counted(
-    graph: gr.top_block, sink: gr.basic_block, per_item: int = 1
-) -> Generator[int, None, None]:
-    """Runs the graph until it is closed, and yields what has reached the sink as that grows."""
+def counted(graph: gr.top_block, count: Callable[[], int]) -> Generator[int, None, None]:
+    """Runs the graph until it is closed, and yields the count as that grows."""
     graph.start()
     try:
         items = 0
         while True:
             time.sleep(POLL_INTERVAL)
-            if items < (items := sink.nitems_read(0)):
-                yield items * per_item
+            if items < (items := count()):
+                yield items
     finally:
         graph.stop()
         graph.wait()

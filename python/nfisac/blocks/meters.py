@@ -10,6 +10,7 @@ from nfisac.aliases import Bytes, Complex
 from nfisac.blocks.base import Observer
 from nfisac.blocks.chains import Receiver, Transmitter
 from nfisac.blocks.estimation import ChannelEstimator
+from nfisac.blocks.recognition import ClassifierBlock
 from nfisac.blocks.sensing import Detector
 from nfisac.estimation.estimator import LeastSquares
 from nfisac.link.truth import true_channels
@@ -78,6 +79,19 @@ def record_detections(detector: Detector, outcome: Outcome) -> None:
             outcome.picture = Picture(ranges, PICTURE_AZIMUTHS, powers)
 
     detector.observers.append(observe)
+
+
+def record_objects(classifier: ClassifierBlock, outcome: Outcome, frames: int) -> None:
+    """Each of so many frames gets its dwell's objects."""
+    size = outcome.scene.sensing.frames
+
+    def observe(first_dwell: int, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
+        for message in classifier.latest:
+            for frame in range(message["frame"], min(message["frame"] + size, frames)):
+                shared = {name: message[name] for name in ("time", "detections")}
+                outcome.frames.append({"frame": frame, **shared})
+
+    classifier.observers.append(observe)
 
 
 def counting(advance: Callable[[int], None]) -> Observer:

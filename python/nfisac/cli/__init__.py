@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from nfisac.cli import bench, companion, doctor, estimate, rcs, reproduce, scenes, sweep, train
+from nfisac.cli import (
+    bench,
+    classify,
+    companion,
+    dataset,
+    doctor,
+    estimate,
+    rcs,
+    reproduce,
+    scenes,
+    sweep,
+    train,
+)
 from nfisac.cli.options import ListCommand
 from nfisac.errors import NfisacError
 
@@ -22,6 +34,8 @@ for command in (
     rcs.rcs,
     estimate.estimate,
     sweep.sweep,
+    dataset.dataset,
+    classify.classify,
     train.train,
     reproduce.reproduce,
     companion.grc,

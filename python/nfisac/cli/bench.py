@@ -15,16 +15,22 @@ def bench(
     parts: Annotated[
         list[str] | None,
         Argument(
-            help="propagation, estimation or scattering. By default, all.", show_default=False
+            help="propagation, estimation, scattering, recognition or else all.",
+            show_default=False,
         ),
     ] = None,
     seconds: Annotated[float, Option(min=0.001, max=600, help="Of CPU time, for each run.")] = 1,
     rounds: Annotated[int, Option(min=1, help="Runs of each; the median is shown.")] = 5,
 ) -> None:
-    """Time the blocks, the estimators and the surface solver, beside their peers."""
+    """Time the blocks, estimators, surface solver and classifier, beside their peers."""
     from nfisac import _kernels
 
-    tables = {"propagation": _propagation, "estimation": _estimation, "scattering": _scattering}
+    tables = {
+        "propagation": _propagation,
+        "estimation": _estimation,
+        "scattering": _scattering,
+        "recognition": _recognition,
+    }
     for part in set(parts or ()) - set(tables):
         raise InputError(f"there is no benchmark '{part}'; {suggest(part, tables)}")
     echo(f"SIMD target: {_kernels.simd_targets()[0]}")
@@ -68,6 +74,16 @@ def _scattering(seconds: float, rounds: int) -> str:
     measured = _on_one_core("the surface solver", tensor_jobs, seconds, rounds)
     rows = [[name, f"{1 / rate:.3g}"] for name, rate in measured.items()]
     return markdown(["A car at 20 m and 4.9 GHz; 64 × 64 antennas, 16 tones", "CPU-seconds"], rows)
+
+
+def _recognition(seconds: float, rounds: int) -> str:
+    from nfisac.benchmarks.classifiers import classifier_jobs
+
+    measured = _on_one_core("the classifiers", classifier_jobs, seconds, rounds)
+    rows = [
+        [name, f"{rate:,.0f}", f"{rate / measured['stf']:.1f}×"] for name, rate in measured.items()
+    ]
+    return markdown(["Classifier", "Dwells of (8, 8) per CPU-second", "Over stf"], rows)
 
 
 def _on_one_core(

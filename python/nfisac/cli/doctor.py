@@ -62,6 +62,8 @@ CHECKS = (
         "scene = nfisac.load_scene(nfisac.DEMO_SCENE)\n"
         "nfisac.make_estimator('cat-cenet', scene.rx_antennas, scene.carrier)\n"
         "nfisac.make_estimator('gridless', scene.rx_antennas, scene.carrier)\n"
+        "from nfisac.recognition.sounding import Sounding\n"
+        "nfisac.Classifier(Sounding(nfisac.load_scene(nfisac.RECOGNITION_SCENE)).dwell)\n"
         "print('load in ONNX Runtime', onnxruntime.__version__)",
         "`pip install --upgrade onnxruntime`, or restore python/nfisac/models from git",
     ),

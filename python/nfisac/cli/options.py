@@ -9,6 +9,9 @@ METHOD_HELP = (
     "gridless, ls, lmmse, p-somp, cat-cenet, mat-cenet, mia-gan, score, score-langevin, "
     "an ONNX file, or module:function. By default, the best that fits."
 )
+MODEL_HELP = (
+    "focus, stf, stf-no-transformer, fft-cnn or an ONNX file. By default, the shipped focus."
+)
 
 
 class ListCommand(TyperCommand):

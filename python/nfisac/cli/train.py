@@ -1,5 +1,6 @@
 """The command that trains a network."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,12 +13,16 @@ from nfisac.models import job_folder, shipped
 
 if TYPE_CHECKING:
     from nfisac.estimation.training_set import TrainingSet
+    from nfisac.recognition.training_set import LabelledSet
+
+NETWORKS = (
+    "An estimator: cat-cenet, mat-cenet, mia-gan, score or clusters. "
+    "A classifier: focus, stf, stf-no-transformer or fft-cnn."
+)
 
 
 def train(
-    network: Annotated[
-        str, Argument(help="cat-cenet, mat-cenet, mia-gan, score or clusters.", show_default=False)
-    ],
+    network: Annotated[str, Argument(help=NETWORKS, show_default=False)],
     out: Annotated[
         Path | None,
         Option(help="The job's folder; repeat to resume. By default, where its name finds it."),
@@ -30,7 +35,14 @@ def train(
         Option(help="Simulate channels for this scene's array. By default, the demo's."),
     ] = None,
     data: Annotated[
-        Path | None, Option(help="Train on this noiseless channel set instead.")
+        Path | None,
+        Option(help="A classifier's data set, or a noiseless channel set for an estimator."),
+    ] = None,
+    frames: Annotated[
+        int | None, Option(min=1, help="For a classifier: fewer than its data set has.")
+    ] = None,
+    subcarriers: Annotated[
+        int | None, Option(min=1, help="For a classifier: fewer than its data set has.")
     ] = None,
     targets: Annotated[int, Option(min=1, max=64, help="How many sensed targets it takes.")] = 3,
     paper: Annotated[
@@ -49,18 +61,39 @@ def train(
 ) -> None:
     """Train a network within a time budget, and export it to ONNX with a model card."""
     from nfisac.learning.job import Job
-    from nfisac.learning.trainer import Schedule
+    from nfisac.learning.recipes import recipe_for
+    from nfisac.models.contract import RECOGNITION
 
+    recipe = recipe_for(network)
     weights = shipped(network) if start == "shipped" else Path(start) if start else None
-    samples = _training_set(network, scene, data, targets, shards, paper)
+    samples: TrainingSet | LabelledSet
+    if recipe.task == RECOGNITION:
+        if not data or scene or paper:
+            raise InputError(
+                "a classifier trains on --data, from `nfisac dataset`, and on no scene"
+            )
+        samples = _labelled_set(data, recipe.inputs, frames, subcarriers)
+    elif frames or subcarriers:
+        raise InputError("--frames and --subcarriers are for classifiers")
+    else:
+        samples = _training_set(network, scene, data, targets, shards, paper)
     job = Job(network, samples, out or job_folder(network), seed, weights, prune)
     with progress("Preparing data", len(job.shards), job.team.is_leader) as advance:
         job.prepare(advance)
     with progress("Training", 1, job.team.is_leader) as advance:
-        job.train(Schedule(seconds=60 * minutes, batch=job.recipe.batch), advance)
+        job.train(replace(recipe.schedule, seconds=60 * minutes), advance)
     if job.team.is_leader:
         echo(job.model.with_suffix(".md").read_text(encoding="utf-8"))
         echo(f"Model: {job.model}")
+
+
+def _labelled_set(
+    data: Path, inputs: tuple[str, ...], frames: int | None, subcarriers: int | None
+) -> "LabelledSet":
+    from nfisac.recognition.data.store import DataSet
+    from nfisac.recognition.training_set import LabelledSet
+
+    return LabelledSet(DataSet(data), inputs, frames, subcarriers)
 
 
 def _training_set(

@@ -1,8 +1,6 @@
 """Table I and Figures 3 to 5 of the CAT-CENet paper, from networks trained here."""
 
 import zlib
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,9 +24,12 @@ from nfisac.learning.cost import nonzero_parameters, operations
 from nfisac.learning.denoising import Batch
 from nfisac.learning.job import Job
 from nfisac.learning.trainer import Schedule
+from nfisac.progress import Bars
 
 # 200 epochs of 45,000 samples.
-PAPER_SCHEDULE = Schedule(samples=200 * 45_000, batch=128, learning_rate=1e-3, only_adam=True)
+PAPER_SCHEDULE = Schedule(
+    samples=200 * 45_000, batch=128, learning_rate=1e-3, only_adam=True, weight_decay=0
+)
 PAPER_SHARDS = 10
 FINE_TUNING_SHARE = 0.25  # of the training, for a pruned network
 NETWORKS = {
@@ -40,8 +41,6 @@ NETWORKS = {
 CLASSICAL = {"LS": "ls", "LMMSE": "lmmse", "P-SOMP": "p-somp"}
 PRUNED = "PCAT-CENet, κ = {}"
 AIDED = "{}, X = {}"
-
-Bar = Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Findings:
 
 
 def reproduce(
-    paths: int, schedule: Schedule, samples: int, folder: Path, bar: Bar, start: Path | None = None
+    paths: int, schedule: Schedule, samples: int, folder: Path, bar: Bars, start: Path | None = None
 ) -> Findings:
     """Jobs in `folder` are resumed, so only what is missing is trained.
 
@@ -83,7 +82,7 @@ def reproduce(
 
 
 def _train(
-    paths: int, schedule: Schedule, folder: Path, bar: Bar, start: Path | None
+    paths: int, schedule: Schedule, folder: Path, bar: Bars, start: Path | None
 ) -> dict[str, Job]:
     data = SimulatedPoints(PAPER_ANTENNAS, PAPER_CARRIER, paths, PAPER_SHARDS, as_in_paper=True)
     shorter = replace(
@@ -115,7 +114,7 @@ def _train(
 
 
 def _size(job: Job) -> Size:
-    example = job.recipe.objective(job.shards, job.recipe.inputs).example()
+    example = job.objective.example()
     compressed = len(zlib.compress(job.model.read_bytes()))
     return Size(nonzero_parameters(job.network), operations(job.network, example), compressed)
 
@@ -140,7 +139,7 @@ def _attribute(job: Job, paths: int, overlap: int, samples: int) -> Real:
     return contributions(job.network, batch.pilots, batch.targets)
 
 
-def _compare(jobs: dict[str, Job], paths: int, samples: int, bar: Bar) -> list[Point]:
+def _compare(jobs: dict[str, Job], paths: int, samples: int, bar: Bars) -> list[Point]:
     models = {label: str(job.model) for label, job in jobs.items()}
     sensing = {
         label: models.pop(label) for label in ("CAT-CENet", PRUNED.format(0.5), PRUNED.format(0.8))

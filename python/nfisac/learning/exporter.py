@@ -5,6 +5,7 @@ import inspect
 import logging
 import os
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,10 @@ from torch import Tensor, nn
 from nfisac.errors import ModelError
 from nfisac.estimation.channel_set import ChannelSet
 from nfisac.files import replacing
-from nfisac.models.contract import CHANNEL_ESTIMATION, METADATA_KEY, Contract
+from nfisac.models.contract import CHANNEL_ESTIMATION, METADATA_KEY, RECOGNITION, Contract
 from nfisac.models.runner import Model
+from nfisac.recognition.dwell import Dwell
+from nfisac.recognition.fitting import contract_for
 from nfisac.scene import Scene
 
 OPSET = 18
@@ -43,18 +46,37 @@ def export(
     write_checked(copy.deepcopy(network).float().cpu(), example, contract, Path(path))
 
 
-def load_weights(network: nn.Module, path: Path) -> None:
-    """From a model that was exported from a network of the same kind and size."""
+def export_classifier(
+    network: nn.Module, path: str | os.PathLike[str], dwell: Dwell, labels: Sequence[str]
+) -> None:
+    """Save any torch module as a classifier for the dwell of a data set or of a sounding.
+
+    Its `forward` takes echoes [batch, frames, subcarriers, R, T, 2], scaled to a peak of one, and
+    gives a logit for each label.
+    """
+    echoes = torch.randn(3, *dwell.shape, 2, generator=torch.Generator().manual_seed(0)) / 4
+    contract = contract_for(dwell, ["echoes"], labels)
+    write_checked(copy.deepcopy(network).float().cpu(), {"echoes": echoes}, contract, Path(path))
+
+
+def load_weights(network: nn.Module, path: Path, labels: Sequence[str] = ()) -> None:
+    """From a model that was exported from a network of the same kind and size.
+
+    A classifier for other `labels` gives all but its last layer.
+    """
     try:
         stored = {tensor.name: tensor for tensor in onnx.load(path).graph.initializer}
     except DecodeError:
         raise ModelError(f"{path} is not an ONNX model") from None
-    state = network.state_dict()
-    for name, values in state.items():
-        if name in stored and tuple(stored[name].dims) == values.shape:
-            values.copy_(torch.tensor(onnx.numpy_helper.to_array(stored[name])))
-        elif not name.startswith("critic."):  # which is not exported
+    left_out = ["critic.", "num_batches_tracked"]  # which are not exported
+    if labels and Model(path, RECOGNITION).contract.labels != labels:
+        left_out.append("verdict.")
+    for name, values in network.state_dict().items():
+        if any(part in name for part in left_out):
+            continue
+        if name not in stored or tuple(stored[name].dims) != values.shape:
             raise ModelError(f"{path} has no weights '{name}' of the shape {list(values.shape)}")
+        values.copy_(torch.tensor(onnx.numpy_helper.to_array(stored[name])))
 
 
 def write_checked(

@@ -15,7 +15,7 @@ from nfisac.learning.shards import Shards, as_pairs
 class Refining:
     """A sample is [4, offsets]: the residual, the points, their error, and the roughness."""
 
-    def __init__(self, shards: Sequence[Path], inputs: Sequence[str]) -> None:
+    def __init__(self, shards: Sequence[Path]) -> None:
         self._shards = Shards(shards)
 
     def loss(self, network: nn.Module, rng: np.random.Generator, batch: int) -> Tensor:

@@ -7,22 +7,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nfisac.aliases import Complex
+from nfisac.aliases import Complex, Values
 
 
 class Shards:
     """The first is held back for validation, and batches come from the rest."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self._held_back, *self._others = (np.load(path, mmap_mode="r") for path in paths)
+        self._held_back, *self._others = paths
 
-    def draw(self, rng: np.random.Generator, batch: int) -> Complex:
-        shard = self._others[rng.integers(len(self._others))]
+    def draw(self, rng: np.random.Generator, batch: int) -> Values:
+        # Mapped afresh, or every page that was ever drawn would count as the process's memory.
+        shard = np.load(self._others[rng.integers(len(self._others))], mmap_mode="r")
         return shard[rng.integers(len(shard), size=batch)]
 
-    def held_back(self, most: int) -> list[Complex]:
+    def held_back(self, most: int) -> list[Values]:
         """In batches."""
-        samples = self._held_back[:most]
+        samples = np.load(self._held_back, mmap_mode="r")[:most]
         return [samples[first : first + 100] for first in range(0, len(samples), 100)]
 
 

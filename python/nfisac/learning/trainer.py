@@ -19,8 +19,8 @@ from nfisac.learning.team import Team
 
 CHECKPOINT_VERSION = 1
 CHECKPOINT_INTERVAL = 60.0
+REVIEWS = 20
 WARM_UP_STEPS = 100
-WEIGHT_DECAY = 0.03
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,15 @@ class Schedule:
     batch: int = 32
     learning_rate: float = 3e-3
     only_adam: bool = False
+    weight_decay: float = 0.03
+    is_cosine: bool = False
 
     def share_done(self, progress: "Progress") -> float:
         return max(progress.seconds / self.seconds, progress.samples / self.samples)
+
+    def rate(self, steps: int, done: float) -> float:
+        fall = math.cos(math.pi * done / 2) ** 2 if self.is_cosine else 1 - done
+        return self.learning_rate * min(1, (steps + 1) / WARM_UP_STEPS) * fall
 
 
 class Task(Protocol):
@@ -65,17 +71,19 @@ def fit(
     seed: int,
     advance: Callable[[float], None],
     pruning: Pruning | None = None,
+    review: Callable[[Progress, float], None] | None = None,
 ) -> Progress:
     """Train in place until the budget is spent, counting what an existing checkpoint has spent.
 
     The learning rate falls to zero at the end of the budget, so any budget ends on a settled
-    network. `advance` is told of shares of the budget as they are spent.
+    network. `advance` is told of shares of the budget as they are spent, and `review` is called at
+    even steps through it, with the mean loss since its last call.
     """
     team = Team()
     network.to(team.device).train()
     optimisers = _optimisers(network, schedule)
     progress = _restore(checkpoint, network, optimisers) if checkpoint.exists() else Progress()
-    saved_at = progress.seconds
+    saved_at, losses = progress.seconds, []
     advance(schedule.share_done(progress))
     while (done := schedule.share_done(progress)) < 1:
         wall, cpu = time.perf_counter(), time.process_time()
@@ -84,13 +92,17 @@ def fit(
             pruning.tighten(done)
         with _fastest_precision(team.device):
             loss = task.loss(network, rng, schedule.batch)
-        rate = schedule.learning_rate * min(1, (progress.steps + 1) / WARM_UP_STEPS) * (1 - done)
-        _descend(network, optimisers, loss, rate, team)
+        _descend(network, optimisers, loss, schedule.rate(progress.steps, done), team)
+        losses.append(loss.item())
         progress.steps += 1
         progress.samples += schedule.batch * team.size
         # The lesser clock leaves out time spent suspended or waiting for a core.
         progress.seconds += team.mean(min(time.perf_counter() - wall, time.process_time() - cpu))
         advance(schedule.share_done(progress) - done)
+        if int(REVIEWS * schedule.share_done(progress)) > int(REVIEWS * done):
+            if review and team.is_leader:
+                review(progress, float(np.mean(losses)))
+            losses.clear()
         is_due = progress.seconds >= saved_at + CHECKPOINT_INTERVAL
         if team.is_leader and (is_due or schedule.share_done(progress) >= 1):
             _save(checkpoint, network, optimisers, progress)
@@ -101,10 +113,12 @@ def fit(
 
 def _optimisers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
     if schedule.only_adam:
-        return [torch.optim.Adam(network.parameters())]
+        return [
+            torch.optim.AdamW(network.parameters(), weight_decay=schedule.weight_decay, fused=True)
+        ]
     matrices = [p for p in network.parameters() if p.ndim > 1]
     biases = [p for p in network.parameters() if p.ndim <= 1]
-    return [Muon(matrices, WEIGHT_DECAY), torch.optim.Adam(biases)]
+    return [Muon(matrices, schedule.weight_decay), torch.optim.Adam(biases)]
 
 
 def _fastest_precision(device: torch.device) -> torch.autocast:

@@ -14,15 +14,35 @@ METADATA_KEY = "nfisac"
 VERSION = 1
 CHANNEL_ESTIMATION = "channel-estimation"
 CLUSTER_REFINEMENT = "cluster-refinement"
+RECOGNITION = "target-recognition"
 INPUT_AXES = {
     "pilots": ["antenna", "complex"],
     "targets": ["target", "antenna", "complex"],
     "noise": ["variance"],
     "beams": ["residual and points", "beam", "complex"],
     "roughness": ["roughness"],
+    "image": ["elevation", "azimuth", "layer"],
+    "closeup": ["row", "column", "side"],
+    "cues": ["cue"],
+    "echoes": ["frame", "subcarrier", "receive antenna", "transmit antenna", "complex"],
+    "spectrum": ["Doppler", "delay"],
 }
 GEOMETRY_TOLERANCE = 0.01
 ANCHORS = 16  # distances to this many antennas pin down an array's shape
+
+
+class Recognition(BaseModel):
+    """What a classifier adds. One with no `times` and `frequencies` takes any dwell.
+
+    `lengths` gives the longest object of each label, in metres.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    tx_positions: list[tuple[float, float, float]]
+    times: list[float] | None = None
+    frequencies: list[float] | None = None
+    lengths: list[float] = []
 
 
 class Contract(BaseModel):
@@ -39,6 +59,7 @@ class Contract(BaseModel):
     antenna_positions: list[tuple[float, float, float]] = []
     inputs: dict[str, list[str]]
     labels: list[str] = []
+    recognition: Recognition | None = None
 
     @classmethod
     def describing(

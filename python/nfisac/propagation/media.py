@@ -21,6 +21,11 @@ def parse_domain(name: str) -> _kernels.Domain:
     return domains[name]
 
 
+def reference_echo(wavelength: float) -> float:
+    """The amplitude that `echo_snr_db` refers to."""
+    return world.bistatic_gain(wavelength, 1.0) / ECHO_REFERENCE_RANGE**2
+
+
 class Medium:
     """Carries a stream of snapshots from the inputs to the receive array.
 
@@ -129,7 +134,7 @@ class Echo(Medium):
         framed: bool = False,
         normalize: bool = False,
     ) -> None:
-        amplitude = world.bistatic_gain(scene.wavelength, 1.0) / ECHO_REFERENCE_RANGE**2
+        amplitude = reference_echo(scene.wavelength)
         scale = 1 / amplitude if normalize else 1.0
         taps = None
         if scene.mesh_targets:

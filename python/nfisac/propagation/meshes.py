@@ -10,16 +10,15 @@ from nfisac.scattering import Ground, Target, motion, surface
 from nfisac.scattering.antennas import Array
 from nfisac.scattering.solvers import require_room
 from nfisac.scene import Scene
+from nfisac.scene.scene import Station
 
 KNOTS_IN_MEMORY = 4 * 24  # per target, times a typical count of taps, in units of three responses
 
 
-def dipoles(scene: Scene) -> tuple[Array, Array]:
+def dipoles(station: Station, wavelength: float) -> tuple[Array, Array]:
     """The transmit and the receive array."""
-    station = scene.station
-    return Array(scene.tx_antennas, station.tx.polarization), Array(
-        scene.rx_antennas, station.rx.polarization
-    )
+    tx, rx = station.antennas(wavelength)
+    return Array(tx, station.tx.polarization), Array(rx, station.rx.polarization)
 
 
 def ground(scene: Scene) -> Ground | None:
@@ -32,7 +31,7 @@ def targets(scene: Scene) -> Sequence[Target]:
 
 def tapped_echoes(scene: Scene, scale: float, domain: _kernels.Domain) -> _kernels.TappedEchoes:
     """An amplitude in a scene is the wavelength times a response, as in the radar equation."""
-    tx, rx = dipoles(scene)
+    tx, rx = dipoles(scene.station, scene.wavelength)
     require_room((KNOTS_IN_MEMORY * len(scene.mesh_targets), len(rx), len(tx)))
     return _kernels.TappedEchoes(
         [target.compiled() for target in targets(scene)],
@@ -47,7 +46,11 @@ def tapped_echoes(scene: Scene, scale: float, domain: _kernels.Domain) -> _kerne
 def snapshots(scene: Scene, times: Real) -> Iterator[Complex]:
     """[subcarriers, receive antennas, transmit antennas] at each time, at physical amplitude."""
     for echo in motion.frames(
-        targets(scene), *dipoles(scene), scene.frequencies, times, ground(scene)
+        targets(scene),
+        *dipoles(scene.station, scene.wavelength),
+        scene.frequencies,
+        times,
+        ground(scene),
     ):
         echo *= scene.wavelength
         yield echo

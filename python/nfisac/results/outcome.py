@@ -61,12 +61,20 @@ class Picture:
 
 @dataclass
 class Outcome:
-    """`frames` holds the detector's messages."""
+    """
+    Attributes:
+        frames: the detector's or the classifier's messages.
+        unlabelled: why the detections have no labels.
+        recognition: a second run, of the recognition scene, for the same page.
+    """
 
     scene: Scene
     seed: int
     domain: str
     estimator: str | None = None
+    classifier: str | None = None
+    unlabelled: str | None = None
+    recognition: "Outcome | None" = None
     users: list[UserOutcome] = field(default_factory=list)
     frames: list[dict[str, Any]] = field(default_factory=list)
     picture: Picture | None = None

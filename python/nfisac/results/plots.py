@@ -17,6 +17,7 @@ STYLE = {
     "text.parse_math": False,  # names are the user's text
 }
 USER, TARGET, SCATTERER, DETECTION = "#0072b2", "#d55e00", "#777777", "#00c08b"
+LABEL = "#007a58"
 MOST_USERS_SHOWN = 6
 MOST_NAMES_SHOWN = 24
 PICTURE_DEPTH_DB = 50
@@ -41,6 +42,17 @@ def top_view(figure: Figure, outcome: Outcome) -> None:
         axes.plot(*found.T[:2], ".", color=DETECTION, markersize=4, label="detections")
     for name, body in list(bodies.items())[:MOST_NAMES_SHOWN]:
         axes.annotate(name[:30], body.position[:2], (4, -12), textcoords="offset points")
+    for each in outcome.frames[0]["detections"] if outcome.classifier else ():
+        text = f"{each['label'][:30]} {each['confidence']:.0%}"
+        axes.annotate(
+            text,
+            each["position"][:2],
+            (-8, 8),
+            textcoords="offset points",
+            ha="right",
+            color=LABEL,
+            weight="bold",
+        )
     axes.set(xlabel="x (m)", ylabel="y (m)")
     axes.set_aspect("equal", adjustable="datalim")
     axes.margins(0.1)

@@ -63,7 +63,7 @@ def _draw_each(
 
 def _near_field_image(axes: Axes, scene: Scene, target: Target) -> None:
     """On the two best resolved of range, across and height, and the brightest along the third."""
-    tx, rx = meshes.dipoles(scene)
+    tx, rx = meshes.dipoles(scene.station, scene.wavelength)
     vertices = target.shape.placed(target.position, target.yaw_deg)
     middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
     frame = _frame_towards(middle - rx.positions.mean(axis=0))
@@ -109,7 +109,10 @@ def _near_field_image(axes: Axes, scene: Scene, target: Target) -> None:
 
 def _spectrogram(axes: Axes, scene: Scene, target: Target) -> None:
     """At the carrier, between the arrays' middles, about the shift of the body as a whole."""
-    tx, rx = (Array(a.positions.mean(axis=0), a.polarizations[0]) for a in meshes.dipoles(scene))
+    tx, rx = (
+        Array(a.positions.mean(axis=0), a.polarizations[0])
+        for a in meshes.dipoles(scene.station, scene.wavelength)
+    )
     speed = float(np.linalg.norm(target.velocity))
     interval = scene.wavelength / (2 * SPAN * speed)
     turning = sum(len(wheel.faces) for wheel in target.shape.wheels)

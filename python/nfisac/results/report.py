@@ -41,12 +41,15 @@ def summary(outcome: Outcome) -> dict[str, Any]:
     return {
         "version": VERSION,
         "estimator": outcome.estimator,
+        "classifier": outcome.classifier,
+        "unlabelled": outcome.unlabelled,
         "domain": outcome.domain,
         "seed": outcome.seed,
         "rayleigh_distance": rayleigh_distance(scene.rx_antennas, scene.wavelength),
         "transfer": outcome.transfer.summary() if outcome.transfer else None,
         "users": [user.summary() for user in outcome.users],
         "frames": outcome.frames,
+        **({"recognition": summary(outcome.recognition)} if outcome.recognition else {}),
     }
 
 
@@ -59,6 +62,15 @@ def headlines(outcome: Outcome) -> list[str]:
     if outcome.picture:
         found = sum(len(frame["detections"]) for frame in outcome.frames)
         lines.append(f"Radar: {found} detections in {len(outcome.frames)} frames")
+    if outcome.unlabelled and outcome.scene.mesh_targets:
+        lines.append(f"No labels, because {outcome.unlabelled}")
+    if classified := _classified(outcome):
+        lines += [
+            "{label} ({confidence:.0%}) at x = {position[0]:.1f} m, y = {position[1]:.1f} m".format(
+                **found
+            )
+            for found in classified.frames[0]["detections"]
+        ] or ["The classifier found nothing above the noise"]
     if outcome.transfer:
         lines.append(
             "Sent {bytes:,} bytes; {wrong_bytes:,} arrived wrong".format(
@@ -66,6 +78,10 @@ def headlines(outcome: Outcome) -> list[str]:
             )
         )
     return lines
+
+
+def _classified(outcome: Outcome) -> Outcome | None:
+    return outcome if outcome.classifier else outcome.recognition
 
 
 def _page(outcome: Outcome) -> str:
@@ -82,7 +98,8 @@ def _page(outcome: Outcome) -> str:
         has_radar=outcome.picture is not None,
         plots=plots,
         portraits=portraits,
-        image=lambda draw: _image(draw, outcome),
+        classified=_classified(outcome),
+        image=lambda draw, shown: _image(draw, shown or outcome),
     )
 
 

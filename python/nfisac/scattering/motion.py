@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from nfisac.aliases import Complex, Real
 from nfisac.errors import InputError
 from nfisac.scattering import surface
 from nfisac.scattering.antennas import Array
+from nfisac.scattering.body import Body
 from nfisac.scattering.materials import Ground
 from nfisac.scattering.shape import Shape
 from nfisac.scattering.solvers import checked_frequencies, require_room
@@ -39,6 +40,18 @@ class Target:
         corners = np.array([1, -1, -1, 1]) * length + 1j * np.array([1, 1, -1, -1]) * width
         turned = corners * np.exp(1j * math.radians(self.yaw_deg))
         return np.stack([turned.real, turned.imag], axis=1) + self.position[:2]
+
+    def cloud_at(self, time: float) -> Body:
+        """Its raw points, moved on and with the wheels rolled, for the coupled dipoles."""
+        heading = np.exp(1j * math.radians(self.yaw_deg))
+        rolled = time * (complex(*self.velocity[:2]) / heading).real
+        points = self.shape.vertices.copy()
+        for wheel in self.shape.wheels:
+            own = np.unique(self.shape.faces[wheel.faces])
+            arms = (points[own] - wheel.centre) @ [1, 0, 1j] * np.exp(-1j * rolled / wheel.radius)
+            points[own, ::2] = wheel.centre[::2] + np.stack([arms.real, arms.imag], axis=1)
+        position = np.multiply(self.velocity, time) + self.position
+        return replace(self.shape, vertices=points).body(position.tolist(), self.yaw_deg, raw=True)
 
     def compiled(self) -> _kernels.MeshTarget:
         return _kernels.MeshTarget(*self.shape.shells, math.radians(self.yaw_deg), self.position)

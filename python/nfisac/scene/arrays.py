@@ -9,7 +9,7 @@ from typing_extensions import Self
 
 from nfisac.aliases import Real
 from nfisac.scene.positions import read_positions
-from nfisac.scene.record import LowerCase, Record, Vector
+from nfisac.scene.record import LowerCase, Record, Vector, beside_the_file
 
 MOST_ANTENNAS = 65_536
 FLAT = 0.01  # wavelengths; an array thinner than this has no extent that way
@@ -71,7 +71,7 @@ class CustomArray(Antennas):
     @classmethod
     def _read_file(cls, value: Any, info: ValidationInfo) -> Any:
         if isinstance(value, str | Path):
-            return read_positions(Path((info.context or {}).get("folder", "")) / value)
+            return read_positions(beside_the_file(value, info))
         return value
 
     def antennas(self, wavelength: float) -> Real:

@@ -11,13 +11,12 @@ from pydantic import (
     PrivateAttr,
     Tag,
     ValidationInfo,
-    field_validator,
     model_validator,
 )
 from typing_extensions import Self
 
 from nfisac.scene.bodies import RCS_CLASSES_DBSM, Body, Reflector
-from nfisac.scene.record import Coordinate, Record, Vector
+from nfisac.scene.record import Coordinate, Record, RelativePath, Vector
 
 if TYPE_CHECKING:
     from nfisac import scattering
@@ -47,16 +46,35 @@ NameOrCylinder = Annotated[
 ]
 
 
-class MeshTarget(Body):
-    """`position` is the centre of its footprint. The file is read as the scene is."""
+class MeshOptions(Record):
+    """How to stand a mesh file up, and what its parts are."""
 
-    mesh: Path
     up: str | None = None
     forward: str | None = None
-    length: Length | None = None
-    yaw_deg: float | None = None
     materials: dict[str, Material] = Field(default_factory=dict)
     wheels: tuple[NameOrCylinder, ...] | None = None
+
+    def load(self, path: Path, length: float | None) -> "scattering.Shape":
+        from nfisac.scattering.shape import Cylinder, load_shape
+
+        wheels = [
+            wheel
+            if isinstance(wheel, str)
+            else Cylinder(wheel.centre, wheel.radius, wheel.width or math.inf)
+            for wheel in self.wheels or ()
+        ]
+        options = self.model_dump(include={"up", "forward", "materials"})
+        return load_shape(
+            path, length=length, wheels=None if self.wheels is None else wheels, **options
+        )
+
+
+class MeshTarget(MeshOptions, Body):
+    """`position` is the centre of its footprint. The file is read as the scene is."""
+
+    mesh: RelativePath
+    length: Length | None = None
+    yaw_deg: float | None = None
     _shape: "scattering.Shape" = PrivateAttr()
 
     @property
@@ -77,25 +95,12 @@ class MeshTarget(Body):
             heading if self.yaw_deg is None else self.yaw_deg,
         )
 
-    @field_validator("mesh")
-    @classmethod
-    def _find_file(cls, path: Path, info: ValidationInfo) -> Path:
-        return Path((info.context or {}).get("folder", "")) / path
-
     @model_validator(mode="after")
     def _read_file(self, info: ValidationInfo) -> Self:
-        from nfisac.scattering.shape import Cylinder, load_shape
-
-        options = self.model_dump(include={"up", "forward", "length", "materials"})
-        options["wheels"] = self.wheels and [
-            wheel
-            if isinstance(wheel, str)
-            else Cylinder(wheel.centre, wheel.radius, wheel.width or math.inf)
-            for wheel in self.wheels
-        ]
         shapes = (info.context or {}).setdefault("shapes", {})  # for targets that share a model
-        if (key := repr((self.mesh, options))) not in shapes:
-            shapes[key] = load_shape(self.mesh, **options)
+        key = self.model_dump_json(include={"mesh", "length", *MeshOptions.model_fields})
+        if key not in shapes:
+            shapes[key] = self.load(self.mesh, self.length)
         self._shape = shapes[key]
         return self
 
@@ -116,3 +121,13 @@ class Ground(Record):
 
     height: Coordinate = 0.0
     material: Material = "asphalt"
+
+
+def _take_a_short_ground(ground: object) -> object:
+    if not isinstance(ground, str | bool):
+        return ground
+    switches: dict[str, object] = {"true": {}, "yes": {}, "false": None, "no": None, "none": None}
+    return switches.get(str(ground).lower(), {"material": ground})
+
+
+AnyGround = Annotated[Ground | None, BeforeValidator(_take_a_short_ground)]

@@ -1,8 +1,17 @@
 """The base class and the value types of everything a user writes in a file."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 
 from nfisac.errors import suggest
 
@@ -27,6 +36,20 @@ def _three_numbers(value: Any) -> Any:
     return value
 
 
+def only_version(known: int, files: str) -> AfterValidator:
+    def check(version: int) -> int:
+        if version != known:
+            raise ValueError(f"this nfisac reads version {known} {files}, not version {version}")
+        return version
+
+    return AfterValidator(check)
+
+
+def beside_the_file(path: Path | str, info: ValidationInfo) -> Path:
+    return Path((info.context or {}).get("folder", "")) / path
+
+
+RelativePath = Annotated[Path, AfterValidator(beside_the_file)]
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 Vector = Annotated[tuple[Coordinate, Coordinate, Coordinate], BeforeValidator(_three_numbers)]
 Decibels = Annotated[float, Field(ge=-200, le=200)]

@@ -13,8 +13,8 @@ from nfisac.aliases import Real
 from nfisac.errors import suggest
 from nfisac.scene.arrays import AnyArray, LinearArray
 from nfisac.scene.bodies import Body, Reflector, User
-from nfisac.scene.meshes import AnyTarget, Ground, MeshTarget
-from nfisac.scene.record import ORIGIN, Decibels, Record, Vector
+from nfisac.scene.meshes import AnyGround, AnyTarget, MeshTarget
+from nfisac.scene.record import ORIGIN, Decibels, Record, Vector, only_version
 from nfisac.scene.waveform import Link, Waveform
 
 VERSION = 1
@@ -24,23 +24,37 @@ MOST_MESH_TARGETS = 256
 # Metres. A car's glints lie closer than this, and those of two cars 10 m apart do not.
 CAR_GAP = 4.5
 
+MOST_IN_DWELL = 256
+
+DwellSize = Annotated[int, Field(ge=1, le=MOST_IN_DWELL)]
+
 
 class Station(Record):
     position: Vector = ORIGIN
     rx: AnyArray
     tx: AnyArray = LinearArray(elements=1)
 
+    def antennas(self, wavelength: float) -> tuple[Real, Real]:
+        """The transmit and the receive array's, each as [antennas, 3]."""
+        tx, rx = (array.antennas(wavelength) + self.position for array in (self.tx, self.rx))
+        return tx, rx
+
 
 class Sensing(Record):
-    """`object_gap`: the radar takes echoes closer than this for parts of one object."""
+    """`object_gap`: the radar takes echoes closer than this for parts of one object.
 
+    `frames` and `subcarriers` are the dwell that a classifier sees.
+    """
+
+    frames: DwellSize = 8
+    subcarriers: DwellSize = 8
     object_gap: float | None = Field(None, ge=0, le=1e3)
 
 
 class Scene(Record):
     """Takes the keys of a scene file, with dictionaries for its sections. See docs/scenes.md."""
 
-    version: int = VERSION
+    version: Annotated[int, only_version(VERSION, "scenes")] = VERSION
     carrier: float = Field(gt=0, le=1e15)
     waveform: Waveform = Waveform()
     link: Link = Link()
@@ -49,7 +63,7 @@ class Scene(Record):
     snr_db: Decibels | None = None
     echo_snr_db: Decibels | None = None
     sensing: Sensing = Sensing()
-    ground: Ground | None = None
+    ground: AnyGround = None
     targets: Annotated[tuple[AnyTarget, ...], Field(max_length=MOST_REFLECTORS)] = ()
     scatterers: Annotated[tuple[Reflector, ...], Field(max_length=MOST_REFLECTORS)] = ()
     users: Annotated[tuple[User, ...], Field(max_length=MOST_USERS)] = ()
@@ -61,12 +75,12 @@ class Scene(Record):
     @property
     def rx_antennas(self) -> Real:
         """[antennas, 3]"""
-        return self.station.rx.antennas(self.wavelength) + self.station.position
+        return self.station.antennas(self.wavelength)[1]
 
     @property
     def tx_antennas(self) -> Real:
         """[antennas, 3]"""
-        return self.station.tx.antennas(self.wavelength) + self.station.position
+        return self.station.antennas(self.wavelength)[0]
 
     @property
     def frequencies(self) -> Real:
@@ -114,31 +128,10 @@ class Scene(Record):
             for index, body in enumerate(bodies)
         ]
 
-    @field_validator("version")
-    @classmethod
-    def _check_version(cls, version: int) -> int:
-        if version != VERSION:
-            raise ValueError(f"this nfisac reads version {VERSION} scenes, not version {version}")
-        return version
-
     @field_validator("targets", "scatterers", "users", mode="before")
     @classmethod
     def _take_an_empty_section(cls, bodies: object) -> object:
         return () if bodies is None else bodies
-
-    @field_validator("ground", mode="before")
-    @classmethod
-    def _take_a_short_ground(cls, ground: object) -> object:
-        if not isinstance(ground, str | bool):
-            return ground
-        switches: dict[str, object] = {
-            "true": {},
-            "yes": {},
-            "false": None,
-            "no": None,
-            "none": None,
-        }
-        return switches.get(str(ground).lower(), {"material": ground})
 
     @model_validator(mode="after")
     def _check_meshes(self) -> Self:

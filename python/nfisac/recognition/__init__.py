@@ -1,0 +1,1 @@
+"""Telling what an object is from its echoes. See docs/recognition.md."""

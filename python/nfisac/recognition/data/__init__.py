@@ -1,0 +1,1 @@
+"""Labelled echoes: recipes, the simulation of samples, and their storage."""

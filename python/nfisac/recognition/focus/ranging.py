@@ -1,0 +1,78 @@
+"""An object's distance: from the curvature of its wavefront, then from its delay."""
+
+import numpy as np
+import scipy.fft
+from scipy.constants import speed_of_light
+
+from nfisac.aliases import Complex, Real
+from nfisac.power import powers_of
+from nfisac.propagation.wavefront import phasors
+from nfisac.recognition.focus.cross import Line, kaiser
+from nfisac.sensing.range_doppler import vertex
+
+NEAREST, FARTHEST = 3.0, 100.0
+# In 1/m. At the ends of the paper's lines the first ones are a quarter of a radian apart.
+CURVATURES = np.append(np.arange(0, 0.06, 0.005), np.geomspace(0.06, 1 / NEAREST, 12))
+FOCUS_BETA = 5.5
+DARKEST = 2e-5  # of a spectrum's whole power; darker beams count no more
+CURVATURE_ERROR = 0.08  # of the distance, typically
+FEWEST_TONES = 3
+DEPTH, DEPTH_FLOOR, DEPTH_STEP = 0.8, 0.02, 0.25  # an object's rms in metres, and its strays
+
+
+class Autofocus:
+    """The right curvature leaves the most beams dark, however many glints there are."""
+
+    def __init__(self, line: Line, wavelength: float) -> None:
+        self._turns = np.outer(CURVATURES, line.offsets**2) / (-2 * wavelength)
+        self._window = kaiser(len(line.offsets), FOCUS_BETA)
+
+    def blur(self, snapshots: Complex, cosine: float) -> Real:
+        """From [snapshots, antennas], for each of the curvatures."""
+        chirps = phasors(self._turns * (1 - cosine**2)) * self._window
+        spectra = scipy.fft.fft(chirps[:, None] * snapshots, 2 * len(self._window))
+        pairs = spectra.view(np.float32)
+        squares = np.einsum("csb,csb->cb", pairs, pairs)
+        powers = squares[:, ::2] + squares[:, 1::2]
+        return np.log(powers + DARKEST * powers[0].sum()).sum(axis=1)
+
+
+def sharpest_distance(blur: Real) -> float:
+    best = int(np.clip(blur.argmin(), 1, len(blur) - 2))
+    index = best + vertex(-blur[best - 1 : best + 2])
+    return 1 / max(float(np.interp(index, range(len(blur)), CURVATURES)), 1 / FARTHEST)
+
+
+class Delays:
+    """A few uneven tones fit many distances, so they only refine what the curvature says."""
+
+    def __init__(self, frequencies: Real) -> None:
+        self._turns = 2 * (frequencies - frequencies.mean()) / speed_of_light
+        apart = 2 * np.pi * np.subtract.outer(self._turns, self._turns)
+        covariance = 1 / (1 + (DEPTH * apart) ** 2 / 2) + DEPTH_FLOOR * np.eye(len(frequencies))
+        self._precision = np.linalg.inv(covariance).astype(np.float32)
+
+    def aligning(self, distances: Real) -> Complex:
+        """[distances, tones]: weights that sum an echo from there in phase."""
+        return phasors(-np.outer(distances, self._turns))
+
+    def refined(self, snapshots: Complex, distance: float) -> float:
+        """The likeliest near this distance, from [tones, snapshots]."""
+        tones = len(snapshots)
+        if tones < FEWEST_TONES:
+            return distance
+        distances = np.arange(
+            0.42 * distance, 1.5 * distance, DEPTH_STEP
+        )  # a flat panel doubles it
+        weights = self.aligning(distances)
+        form = self._precision * (snapshots @ snapshots.conj().T)
+        misfits = np.einsum("dk,dk->d", weights @ form, weights.conj()).real
+        surprise = 2 * np.log1p((np.log(distances / distance) / CURVATURE_ERROR) ** 2 / 3)
+        return float(distances[(2 * tones * np.log(misfits.clip(1e-30)) + surprise).argmin()])
+
+
+def strongest(beams: Complex, count: int) -> Complex:
+    """Of beams [snapshots, antennas], with their strengths evened out so that weak ones count."""
+    powers = powers_of(beams).sum(axis=1)
+    chosen = np.argsort(-powers)[:count]
+    return beams[chosen] * ((powers[chosen, None] + 1e-30) ** -0.25).astype(np.float32)
