@@ -56,6 +56,8 @@ def test_a_killed_run_resumes_on_other_workers_to_the_same_data(nfisac_command, 
     nfisac_command("dataset", "other.yaml", "--out", "data", fails_with="another recipe")
     nfisac_command("dataset", "other.yaml", "--out", ".", fails_with="holds other files")
     assert_complete(tmp_path)
+    (tmp_path / "data/echoes/0.0.0.0.0").unlink()
+    nfisac_command("classify", "data", "--out", "x.json", fails_with="files are missing")
 
 
 def test_a_killed_worker_changes_nothing(tmp_path):

@@ -77,7 +77,7 @@ def test_bad_samples_spoil_only_their_own_dwell(unseen):
         classifier.recognise(good[0])
 
 
-@pytest.mark.parametrize("farther", [(25, 5, 0), (32, 2, 0)])
+@pytest.mark.parametrize("farther", [(25, 5, 0), (32, 2, 0), (35, -3, 0)])
 def test_two_vehicles_10_m_apart_get_their_own_labels(farther):
     sounded = recipe(frames=1).dwell
     car, bike = map(load_shape, (nfisac.CAR_MESH, nfisac.CAR_MESH.with_name("motorcycle.obj")))

@@ -3,10 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from closed_form import error_db
 from dwells import point_echoes, recipe, with_noise
 from nfisac import _kernels
+from nfisac.recognition.focus.cross import Place
 from nfisac.recognition.focus.finder import Finder
 from nfisac.recognition.focus.portrait import CELL, Painter
+from nfisac.recognition.focus.separation import shares
 from nfisac.recognition.scores import accuracy_interval, balanced_accuracy, calibration_error
 
 
@@ -14,7 +17,7 @@ def seen(dwell, echoes):
     finder = Finder(dwell)
     sightings = list(finder.sightings(echoes))
     positions = np.array([finder.cross.position(each.place) for each in sightings])
-    return positions, Painter(dwell, finder).portrait(echoes, sightings[0], None)
+    return positions, Painter(dwell, finder).portrait(echoes, sightings[0])
 
 
 @given(st.floats(5, 50), st.floats(-1, 1), st.floats(-15, 15), st.sampled_from([1, 8]))
@@ -53,16 +56,35 @@ def test_what_moves_against_the_body_lights_the_motion_layers():
     assert brightest[0] < 100 < 190 < brightest[1]
 
 
-def test_a_strong_neighbour_is_hidden_from_a_portrait():
+def test_a_weak_neighbour_is_found_beside_a_strong_one():
     dwell = recipe(frames=1).dwell
-    weak, strong = point_echoes(dwell, [30, 5, 1]), 50 * point_echoes(dwell, [30, -5, 1])
-    echoes, finder = with_noise(weak + strong, 60), Finder(dwell)
-    first, second = finder.sightings(echoes)
-    assert finder.cross.position(second.place) == pytest.approx([30, 5, 1], abs=0.4)
-    alone = seen(dwell, with_noise(weak, 26))[1].cues
-    nullings = finder.nulling([first], second.power), None
-    hidden, left = (Painter(dwell, finder).portrait(echoes, second, n).cues for n in nullings)
-    assert abs(hidden - alone)[10:].mean() < abs(left - alone)[10:].mean() / 2
+    echoes = point_echoes(dwell, [30, 5, 1]) + 50 * point_echoes(dwell, [30, -5, 1])
+    positions, _ = seen(dwell, with_noise(echoes, 60))
+    assert positions == pytest.approx(np.array([[30, -5, 1], [30, 5, 1]]), abs=0.4)
+
+
+@pytest.mark.parametrize("farther", [(20, 10), (30, 0)], ids=["abreast", "in line"])
+@pytest.mark.parametrize("tones", [8, 16])
+def test_neighbours_get_their_own_shares_of_the_echoes(farther, tones):
+    dwell, rng = recipe(frames=2, subcarriers=tones).dwell, np.random.default_rng(0)
+    centres = np.array([[20, 0, 1], [*farther, 1]])
+    own = [
+        400
+        * sum(
+            point_echoes(dwell, centre + rng.uniform(-1, 1, 3) * [1.5, 0.8, 0.7]) for _ in range(4)
+        )
+        for centre in centres
+    ]
+    places = [Place(np.hypot(x, y), y / np.hypot(x, y), 0) for x, y, _ in centres]
+    found = shares(with_noise(sum(own), 50), dwell, Finder(dwell).cross.tx, places, 1e-5)
+    assert max(map(error_db, found, own)) < -20
+
+
+def test_an_echo_from_far_behind_the_focus_is_noticed():
+    dwell = recipe(frames=1).dwell
+    for behind, is_stray in (3, False), (10, True):
+        echoes = point_echoes(dwell, [20, 0, 2]) + 0.2 * point_echoes(dwell, [20 + behind, 0, 2])
+        assert seen(dwell, with_noise(echoes, 20))[1].has_strays == is_stray
 
 
 @pytest.mark.parametrize("scale", [1e-25, 1e12])

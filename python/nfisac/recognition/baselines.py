@@ -43,7 +43,7 @@ class EchoWidth:
         """The distance's logarithm, and the cells that the echo spans at each level."""
         if not (sighting := next(self._finder.sightings(echoes), None)):
             return np.zeros(1 + 2 * len(WIDTH_LEVELS_DB))
-        front = self._painter.portrait(echoes, sighting, None).image[..., 0]
+        front = self._painter.portrait(echoes, sighting).image[..., 0]
         lit = front[None] > 255 * (1 - np.array(WIDTH_LEVELS_DB) / RANGE_DB)[:, None, None]
         spans = [np.ptp(np.nonzero(level), axis=1) for level in lit]
         return np.append(np.log(sighting.place.distance), spans)

@@ -1,8 +1,7 @@
 """From a dwell's echoes to a label for each object."""
 
-import math
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import softmax
@@ -12,24 +11,10 @@ from nfisac.errors import InputError, ModelError
 from nfisac.recognition.dwell import UNKNOWN, Dwell
 from nfisac.recognition.fitting import FOCUSED_INPUTS, fit_model
 from nfisac.recognition.focus.finder import Finder
+from nfisac.recognition.focus.objects import Survey
 from nfisac.recognition.focus.portrait import Painter
 from nfisac.recognition.inputs import WHOLE_DWELL_INPUTS
-
-SURE = 0.9  # within another object's length, a different label needs this confidence
-
-
-@dataclass(frozen=True)
-class Recognised:
-    """`position` is the middle of the echo, in the middle of the dwell.
-
-    Radial velocity is positive away from the station. Either is None where it cannot be measured.
-    """
-
-    label: str
-    confidence: float
-    probabilities: dict[str, float]
-    position: tuple[float, float, float] | None = None
-    radial_velocity: float | None = None
+from nfisac.recognition.recognised import Recognised
 
 
 class Classifier:
@@ -49,8 +34,7 @@ class Classifier:
         contract = self._fit.model.contract
         assert contract.recognition
         self.labels = contract.labels
-        self._lengths = dict(zip(self.labels, contract.recognition.lengths, strict=False))
-        self._finder, self._painter = None, None
+        self._finder, self._survey = None, None
         is_focused = set(self._fit.model.shapes) == FOCUSED_INPUTS
         try:
             self._finder = Finder(dwell)
@@ -58,7 +42,13 @@ class Classifier:
             if is_focused:
                 raise ModelError(f"the model {self.method} does not fit: {error}") from None
         if self._finder and is_focused:
-            self._painter = Painter(dwell, self._finder)
+            self._survey = Survey(
+                dwell,
+                self._finder,
+                Painter(dwell, self._finder),
+                lambda portrait: self._judge(**portrait.inputs),
+                dict(zip(self.labels, contract.recognition.lengths, strict=False)),
+            )
 
     @property
     def can_locate(self) -> bool:
@@ -72,30 +62,12 @@ class Classifier:
             if not np.isfinite(np.vdot(echoes, echoes)) and not np.isfinite(echoes).all():
                 self.spoiled += 1
                 return []
-        return self._focused(echoes) if self._painter else self._whole(echoes)
+        return self._survey.objects(echoes) if self._survey else self._whole(echoes)
 
     def classify(self, echoes: Complex) -> Recognised:
         """The strongest object, or `unknown` if nothing stands above the noise."""
         nothing = Recognised(UNKNOWN, 1.0, {**dict.fromkeys(self.labels, 0.0), UNKNOWN: 1.0})
         return next(iter(self.recognise(echoes)), nothing)
-
-    def _focused(self, echoes: Complex) -> list[Recognised]:
-        assert self._finder and self._painter
-        sightings = list(self._finder.sightings(echoes))
-        objects: list[Recognised] = []
-        for sighting in sightings:
-            nulling = self._finder.nulling(
-                self._finder.neighbours(sighting, sightings), sighting.power
-            )
-            portrait = self._painter.portrait(echoes, sighting, nulling)
-            found = replace(
-                self._judge(**portrait.inputs),
-                position=tuple(self._finder.cross.position(sighting.place).tolist()),
-                radial_velocity=portrait.radial_velocity,
-            )
-            if not any(self._is_part_of(found, other) for other in objects):
-                objects.append(found)
-        return objects
 
     def _whole(self, echoes: Complex) -> list[Recognised]:
         """The paper's networks take the whole dwell for one object."""
@@ -118,8 +90,3 @@ class Classifier:
         probabilities = dict(zip(self.labels, softmax(logits).tolist(), strict=True))
         label = self.labels[logits.argmax()]
         return Recognised(label, probabilities[label], {UNKNOWN: 0.0} | probabilities)
-
-    def _is_part_of(self, part: Recognised, whole: Recognised) -> bool:
-        assert part.position and whole.position
-        is_within = math.dist(part.position, whole.position) < self._lengths.get(whole.label, 0)
-        return is_within and (part.label == whole.label or part.confidence < SURE)

@@ -8,7 +8,7 @@ import numpy as np
 from nfisac.aliases import Values
 from nfisac.errors import InputError
 from nfisac.models.contract import Contract
-from nfisac.recognition.data.store import TRAINING, VALIDATION, DataSet
+from nfisac.recognition.data.store import TEST, TRAINING, VALIDATION, DataSet
 from nfisac.recognition.dwell import UNKNOWN
 from nfisac.recognition.fitting import contract_for
 from nfisac.recognition.focus.layout import INPUTS, VIEWS_BYTES
@@ -19,7 +19,7 @@ USUAL_LENGTH = 5.0  # metres, where a data set does not say
 
 
 class LabelledSet:
-    """The first shard holds the validation shapes. No shard holds a test shape.
+    """The first shard holds the validation shapes. Echoes of test shapes are in none.
 
     Args:
         frames, subcarriers: the dwell to train for. By default, the data set's.
@@ -38,6 +38,8 @@ class LabelledSet:
         self._is_focused = inputs[0] not in WHOLE_DWELL_INPUTS
         parts = data.split()
         assert data.labels is not None
+        if data.kept == "images":  # which cannot be classified, so a test needs another set
+            parts[parts == TEST] = TRAINING
         if self._is_focused:  # its detector, not its network, answers `unknown`
             parts[data.labels == UNKNOWN] = -1
         self.labels = sorted(set(data.labels[parts >= 0].tolist()))

@@ -11,7 +11,7 @@ WIDTH, FEATURES, DROPOUT = 32, 192, 0.2
 
 
 class FocusNet(nn.Module):
-    """From a portrait to logits. Each picture has its own small encoder, and their sum is judged."""
+    """From a portrait to logits. Each picture has its own encoder, and their sum is judged."""
 
     def __init__(self, labels: int) -> None:
         super().__init__()
@@ -30,8 +30,8 @@ class FocusNet(nn.Module):
 
     def forward(self, image: Tensor, closeup: Tensor, cues: Tensor) -> Tensor:
         features = self.cues(cues) + self.image(_layers(image))
-        for side, encoder in zip(closeup.split(1, dim=3), self.sides, strict=True):
-            features = features + encoder(_layers(side))
+        for side, encoder in enumerate(self.sides):
+            features = features + encoder(_layers(closeup[..., side : side + 1]))
         return self.verdict(self.head(features))
 
 

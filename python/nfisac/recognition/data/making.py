@@ -3,12 +3,14 @@
 Only the caller reads meshes and writes samples, so workers need no shared disk.
 """
 
+import asyncio
 import fcntl
 import logging
 import os
 import shutil
 from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +20,7 @@ import dask
 import numpy as np
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster
+from distributed.comm import CommClosedError
 
 from nfisac.errors import InputError, NfisacError
 from nfisac.progress import Bars, no_bars
@@ -115,7 +118,7 @@ def _result(client: Client, future: Any) -> dict[str, Any]:
     while idle < LONGEST_WITHOUT_WORKERS:
         try:
             return future.result(timeout=PATIENCE)
-        except dask.distributed.TimeoutError:
+        except asyncio.TimeoutError:
             idle = 0 if client.nthreads() else idle + PATIENCE
             if idle == PATIENCE:
                 logging.getLogger("nfisac").warning(
@@ -133,8 +136,15 @@ def _cluster(scheduler: str | None, workers: int | None) -> Iterator[Client]:
             client = Client(scheduler, timeout=PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from None
-        with client:
-            yield client
+        try:
+            with client:
+                yield client
+        except (CancelledError, CommClosedError, RuntimeError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise NfisacError(
+                f"the scheduler at {scheduler} failed: {cause}. Check that it runs, with nfisac "
+                "installed, and run this again to resume"
+            ) from None
         return
     with (
         dask.config.set(LOCAL_SETTINGS),

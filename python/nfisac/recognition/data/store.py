@@ -44,6 +44,11 @@ class DataSet:
                     f"it has only {done:,} of its {len(self):,} samples; run `nfisac dataset` again"
                 )
             self.fingerprint: str | None = group.attrs.get("fingerprint")
+            # Zarr reads a lost chunk as zeros.
+            if self.fingerprint and any(
+                a.nchunks_initialized < a.nchunks for _, a in group.arrays()
+            ):
+                raise ValueError("some of its files are missing")
             self.dwell = self._dwell()
             self.labels = self._labels() if "labels" in group else None
             has_ids = "shape_ids" in group

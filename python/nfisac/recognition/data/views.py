@@ -33,7 +33,7 @@ def views(
         part, received = dwell.part(frames, tones), receive(echoes[:frames, tones])
         finder = Finder(part)
         if sighting := next(finder.sightings(received), None):
-            portrait = Painter(part, finder).portrait(received, sighting, None)
+            portrait = Painter(part, finder).portrait(received, sighting)
             for name, values in portrait.inputs.items():
                 rows[name][view] = values
     return rows

@@ -58,8 +58,8 @@ class Closeups:
         They are shares of the whole power, and `noise` is that in one mode.
         """
         tones, (rows, columns) = len(modes), FRONT_MODES
-        energy = np.vdot(modes, modes).real + 1e-30
-        modes = modes[:, :SPACE_MODES, :SPACE_MODES] / np.sqrt(energy)
+        energy = float(np.vdot(modes, modes).real) + 1e-30
+        modes = modes[:, :SPACE_MODES, :SPACE_MODES] / np.float32(energy**0.5)
         aligned = self._tone_modes * self._delays.aligning(np.array([distance]))
         cube = (aligned @ modes.reshape(tones, -1)).reshape(-1, SPACE_MODES, SPACE_MODES)
 

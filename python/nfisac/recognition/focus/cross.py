@@ -34,6 +34,7 @@ class Line:
     Attributes:
         offsets: from its centre along its axis, in metres.
         cosines: of the directions that `beams` looks in, half a beam apart.
+        gain: of noise power, in such a beam.
     """
 
     def __init__(self, positions: Real, wavelength: float, name: str) -> None:
@@ -52,6 +53,7 @@ class Line:
         self.cosines = (scipy.fft.fftfreq(2 * count, spacing) * wavelength).clip(-1, 1)
         self.beamwidth = wavelength / self.length
         self.window = kaiser(count, SURVEY_BETA)
+        self.gain = float(self.window @ self.window)
 
     def beams(self, snapshots: Complex) -> Complex:
         """Far-field ones, from [..., antennas] to [..., cosines]."""

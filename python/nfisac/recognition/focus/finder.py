@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nfisac.aliases import Complex, Real
+from nfisac.aliases import Complex, Real, Values
 from nfisac.recognition.dwell import Dwell
 from nfisac.recognition.focus.cross import Cross, Line, Place, metres_to_cosine
 from nfisac.recognition.focus.ranging import (
@@ -25,7 +25,7 @@ FALSE_ALARM_RATE = 1e-9  # for a beam, if the noise level were known exactly
 STRAY_BEAMS, SIDELOBES, STRAY_MARGIN = 1e-2, 2e-5, 20
 SNAPSHOTS = 5
 OUTLINE_DB = 28  # below its peak, an echo no longer draws an object's centre
-HALF_WIDTH, HALF_HEIGHT, NULLED_HALF_WIDTH, NEIGHBOURING = 4.5, 3.0, 2.5, 4.5  # metres
+HALF_WIDTH, HALF_HEIGHT, NULLED_HALF_WIDTH, COVERED_HALF_WIDTH = 4.5, 3.0, 2.5, 3.3  # metres
 NULL_DEPTH = 30  # in amplitude, for a neighbour of equal strength
 
 
@@ -64,7 +64,7 @@ class Finder:
             cosine, power = float(tx.cosines[peak]), float(profile[peak])
             if any(self._covers(other.place, cosine) for other in found):
                 continue
-            nulling = self.nulling(found, power)
+            nulling = self._nulling(found, power)
             if nulling is not None:
                 beams = tx.beams(slices @ nulling)
             place = self._locate(echoes[0], slices, beams, cosine, nulling, scale)
@@ -73,12 +73,16 @@ class Finder:
             if len(found) == MOST_OBJECTS:
                 return
 
-    def neighbours(self, own: Sighting, sightings: Sequence[Sighting]) -> list[Sighting]:
-        """Those so far to the side that hiding them takes nothing from this one's portrait."""
-        reach = NEIGHBOURING * metres_to_cosine(own.place.across, own.place.distance)
-        return [other for other in sightings if abs(other.place.across - own.place.across) > reach]
+    def again(self, echoes: Complex, earlier: Sighting, noise: float) -> Sighting:
+        """In echoes of about unit size that hold its object alone, with this noise in a beam."""
+        tx, slices = self.cross.tx, echoes[0, self._tones]
+        beams = tx.beams(slices)
+        profile = _profile(beams)
+        peak = (profile * self._covers(earlier.place, tx.cosines)).argmax()
+        place = self._locate(echoes[0], slices, beams, float(tx.cosines[peak]), None, 1)
+        return Sighting(place, float(profile[peak]), noise, 1)
 
-    def nulling(self, others: Sequence[Sighting], power: float) -> Complex | None:
+    def _nulling(self, others: Sequence[Sighting], power: float) -> Complex | None:
         """A matrix [T, T] that hides the others from an echo of this power."""
         if not others:
             return None
@@ -94,9 +98,9 @@ class Finder:
             covariance += NULL_DEPTH * np.sqrt(other.power / power) * spread
         return np.linalg.inv(covariance).astype(np.complex64)
 
-    def _covers(self, place: Place, cosine: float) -> bool:
-        reach = HALF_WIDTH * metres_to_cosine(place.across, place.distance)
-        return abs(cosine * self._tuning - place.across) < reach
+    def _covers(self, place: Place, cosine: Real | float) -> Values:
+        reach = COVERED_HALF_WIDTH * metres_to_cosine(place.across, place.distance)
+        return np.less(abs(cosine * self._tuning - place.across), reach)
 
     def _locate(
         self,

@@ -38,12 +38,16 @@ FAINTEST = 10 ** (-RANGE_DB / 10)
 
 @dataclass(frozen=True)
 class Portrait:
-    """`image` is [elevation, azimuth, layer]. One frame gives no radial velocity."""
+    """`image` is [elevation, azimuth, layer]. One frame gives no radial velocity.
+
+    `has_strays` if some of the echo comes from well before or behind the focus.
+    """
 
     image: Bytes
     closeup: Bytes
     cues: Real
     radial_velocity: float | None
+    has_strays: bool
 
     @property
     def inputs(self) -> dict[str, Values]:
@@ -58,15 +62,13 @@ class Painter:
         self._motions = polynomials(self._times, 1 + MOTIONS)
         self._closeups = Closeups(dwell.frequencies, finder.delays)
 
-    def portrait(self, echoes: Complex, sighting: Sighting, nulling: Complex | None) -> Portrait:
+    def portrait(self, echoes: Complex, sighting: Sighting) -> Portrait:
         place, tx, rx = sighting.place, self._cross.tx, self._cross.rx
         frequencies, echoes = self._dwell.frequencies, echoes[: len(self._times)]
         across = tx.weights(place.across, place.distance, frequencies) * np.float32(sighting.scale)
         up = rx.weights(place.up, place.distance, frequencies)
-        velocity = self._radial_velocity(echoes, across * tx.window, nulling)
+        velocity = self._radial_velocity(echoes, across * tx.window)
         slices = self._by_motion(echoes, velocity)
-        if nulling is not None:
-            slices = slices @ nulling
 
         def focused(rows: Complex, columns: Complex, motion: int = 0) -> Complex:
             """[tones, rows, columns]"""
@@ -87,7 +89,7 @@ class Painter:
         upright = Axis(rx, wavelength, place.up, place.distance, HEIGHT)
         level = Axis(tx, wavelength, place.across, place.distance, WIDTH)
         modes = focused(upright.modes[: MODES[0]], level.modes.T)[..., : MODES[1]]
-        noise = sighting.noise / (tx.window @ tx.window)
+        noise = sighting.noise / tx.gain
         closeup = self._closeups.powers(modes, upright, level, place.distance, noise)
         cues = [
             self._circumstances(sighting, peak, velocity),
@@ -99,16 +101,15 @@ class Painter:
             _bytes(_levels(closeup)),
             np.concatenate(cues).astype(np.float16),
             velocity,
+            self._delays.has_strays(images[0].reshape(len(up), -1), place.distance, noise),
         )
 
-    def _radial_velocity(
-        self, echoes: Complex, weights: Complex, nulling: Complex | None
-    ) -> float | None:
+    def _radial_velocity(self, echoes: Complex, weights: Complex) -> float | None:
         """From the turn of phase between frames, in the object's beam at the middle tone."""
         if len(echoes) == 1:
             return None
         tone = len(weights) // 2
-        series = echoes[:, tone] @ (weights[tone] if nulling is None else nulling @ weights[tone])
+        series = echoes[:, tone] @ weights[tone]
         turns = np.angle(np.vdot(series[:-1], series[1:])) / (2 * np.pi)
         interval = self._times[-1] / (len(self._times) - 1)
         return float(-turns * speed_of_light / (2 * self._dwell.frequencies[tone] * interval))

@@ -1,5 +1,7 @@
 """An object's distance: from the curvature of its wavefront, then from its delay."""
 
+from functools import cached_property
+
 import numpy as np
 import scipy.fft
 from scipy.constants import speed_of_light
@@ -18,6 +20,8 @@ DARKEST = 2e-5  # of a spectrum's whole power; darker beams count no more
 CURVATURE_ERROR = 0.08  # of the distance, typically
 FEWEST_TONES = 3
 DEPTH, DEPTH_FLOOR, DEPTH_STEP = 0.8, 0.02, 0.25  # an object's rms in metres, and its strays
+OBJECT_DEPTH = (-3.0, 4.0)  # metres about its brightest glint, which is mostly at its near end
+STRAY_SHARE = 4e-5
 
 
 class Autofocus:
@@ -55,6 +59,20 @@ class Delays:
     def aligning(self, distances: Real) -> Complex:
         """[distances, tones]: weights that sum an echo from there in phase."""
         return phasors(-np.outer(distances, self._turns))
+
+    @cached_property
+    def _outside(self) -> Complex:
+        """[patterns, tones] that no echo from within an object's depth has. Few tones have none."""
+        _, strengths, patterns = np.linalg.svd(
+            self.aligning(np.linspace(*OBJECT_DEPTH, 256)).conj()
+        )
+        return patterns[strengths**2 < STRAY_SHARE * np.sum(strengths**2)].conj()
+
+    def has_strays(self, snapshots: Complex, distance: float, noise: float) -> bool:
+        """Whether [tones, snapshots] holds more than noise and one short object there."""
+        strays = (self._outside * self.aligning(np.array([distance]))) @ snapshots
+        least = STRAY_SHARE * np.vdot(snapshots, snapshots).real + 10 * noise * strays.size
+        return bool(np.vdot(strays, strays).real > least)
 
     def refined(self, snapshots: Complex, distance: float) -> float:
         """The likeliest near this distance, from [tones, snapshots]."""
