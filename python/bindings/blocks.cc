@@ -25,7 +25,7 @@ bool input_is_exhausted(gr::block& block, int port)
 {
     const auto input = block.detail()->input(port);
     const gr::thread::scoped_lock lock(*input->mutex());
-    return input->done() && input->items_available() == 0;
+    return input->done() && input->items_available() < int(block.history());
 }
 
 } // namespace

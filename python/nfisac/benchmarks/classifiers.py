@@ -17,16 +17,26 @@ from nfisac.models.contract import RECOGNITION
 from nfisac.models.runner import Model
 from nfisac.recognition.classifier import Classifier
 from nfisac.recognition.data.catalogue import Generated
-from nfisac.recognition.data.recipe import Recipe, Shapes
+from nfisac.recognition.data.recipe import PAPER_STATION, Recipe, Shapes
 from nfisac.recognition.data.samples import simulate
 from nfisac.recognition.dwell import Dwell
 from nfisac.recognition.inputs import WHOLE_DWELL_INPUTS
+from nfisac.recognition.sounding import Sounding
 
-DWELLS = 8
+DWELLS = 16  # cars and motorcycles in turn
+SCENE = nfisac.Scene(carrier=4.9e9, station=PAPER_STATION, frame_interval=0.5e-3)
+
+
+class _Sounded(Recipe):
+    """On the very tones that the block expects."""
+
+    @property
+    def dwell(self) -> Dwell:
+        return Sounding(SCENE).dwell
 
 
 def classifier_jobs() -> dict[str, Job]:
-    recipe = Recipe(shapes=(Shapes(generate="car"),))
+    recipe = _Sounded(shapes=(Shapes(generate="car"),))
     shapes = [Generated(("car", "motorcycle")[n % 2], (n,)) for n in range(DWELLS)]
     echoes = simulate(recipe, range(DWELLS), shapes)["echoes"]
     inputs = np.stack([WHOLE_DWELL_INPUTS["echoes"](each) for each in echoes])
@@ -39,10 +49,7 @@ def classifier_jobs() -> dict[str, Job]:
             yield done + 1
 
     def in_its_block() -> Generator[int, None, None]:
-        scene = nfisac.Scene(
-            carrier=recipe.carrier, station=recipe.station, frame_interval=recipe.frame_interval
-        )
-        graph, classifier = gr.top_block(), nfisac.blocks.classifier(scene)
+        graph, classifier = gr.top_block(), nfisac.blocks.classifier(SCENE)
         graph.connect(
             blocks.vector_source_c(echoes.ravel(), True, echoes[0, 0, 0].size), classifier
         )

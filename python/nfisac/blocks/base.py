@@ -106,6 +106,9 @@ class FrameBlock(gr.basic_block):
             # would wait for that many items.
             widest = max(port.item_type.itemsize for port in inputs)
             self.set_relative_rate(2 / _blocks.buffer_items(widest))
+        # For a sink, a history enlarges them instead. It is never read.
+        self._history = 0 if outputs else BATCH_BYTES // inputs[0].item_type.itemsize
+        self.set_history(1 + self._history)
         self.observers: list[Observer] = []
         self.frames_done = 0
         self._outputs = outputs
@@ -134,7 +137,7 @@ class FrameBlock(gr.basic_block):
     def forecast(self, noutput_items: int, ninputs: int) -> list[int]:
         """Asks only of an input that it waits for: asking of one that has ended would end it."""
         awaited = [] if any(map(len, self._pending)) else self.awaited_inputs()[:1]
-        return [int(port in awaited) for port in range(ninputs)]
+        return [self._history + (port in awaited) for port in range(ninputs)]
 
     def general_work(self, inputs: list[Values], outputs: list[Values]) -> int:
         try:
@@ -174,7 +177,7 @@ class FrameBlock(gr.basic_block):
 
     def _work(self, inputs: list[Values], outputs: list[Values]) -> int:
         for port, collector in enumerate(self._collectors):
-            self.consume(port, collector.take(inputs[port]))
+            self.consume(port, collector.take(inputs[port][self._history :]))
         if not any(map(len, self._pending)) and not self.awaited_inputs():
             results = self._process_batch(len(outputs))
             if results is None:

@@ -68,11 +68,12 @@ def load_weights(network: nn.Module, path: Path, labels: Sequence[str] = ()) -> 
         stored = {tensor.name: tensor for tensor in onnx.load(path).graph.initializer}
     except DecodeError:
         raise ModelError(f"{path} is not an ONNX model") from None
-    left_out = ["critic.", "num_batches_tracked"]  # which are not exported
-    if labels and Model(path, RECOGNITION).contract.labels != labels:
-        left_out.append("verdict.")
+    has_new_labels = labels and Model(path, RECOGNITION).contract.labels != labels
     for name, values in network.state_dict().items():
-        if any(part in name for part in left_out):
+        if name.startswith("critic.") or name.endswith("num_batches_tracked"):  # not exported
+            continue
+        if has_new_labels and name.startswith("verdict."):
+            values.fill_(name.endswith("temperature"))  # from zero, the first step already sorts
             continue
         if name not in stored or tuple(stored[name].dims) != values.shape:
             raise ModelError(f"{path} has no weights '{name}' of the shape {list(values.shape)}")

@@ -8,6 +8,7 @@ import numpy as np
 import scipy.fft
 from scipy.constants import speed_of_light
 
+from nfisac._kernels import products
 from nfisac.aliases import Complex, Real
 from nfisac.errors import InputError
 from nfisac.propagation.wavefront import phasors
@@ -53,11 +54,18 @@ class Line:
         self.cosines = (scipy.fft.fftfreq(2 * count, spacing) * wavelength).clip(-1, 1)
         self.beamwidth = wavelength / self.length
         self.window = kaiser(count, SURVEY_BETA)
+        self._transform = transform(count, SURVEY_BETA)
+        self._coarse = self._transform.T[::2].copy()
         self.gain = float(self.window @ self.window)
 
     def beams(self, snapshots: Complex) -> Complex:
         """Far-field ones, from [..., antennas] to [..., cosines]."""
-        return scipy.fft.fft(snapshots * self.window, len(self.cosines))
+        rows = snapshots.reshape(-1, len(self.offsets))
+        return products(rows, self._transform).reshape(*snapshots.shape[:-1], -1)
+
+    def coarse_beams(self, columns: Complex) -> Complex:
+        """Every other one, from [slices, antennas, snapshots] to [slices, beams, snapshots]."""
+        return products(self._coarse, columns)
 
     def weights(self, cosines: Real | float, distance: float, frequencies: Real | float) -> Complex:
         """Those that focus there, as [..., antennas]. Cosines and frequencies broadcast."""
@@ -92,6 +100,13 @@ class Cross:
 @lru_cache(maxsize=16)
 def kaiser(count: int, beta: float) -> Real:
     return np.kaiser(count, beta).astype(np.float32)
+
+
+@lru_cache(maxsize=16)
+def transform(count: int, beta: float) -> Complex:
+    """A windowed DFT, [antennas, twice as many beams]. At these sizes it is quicker than an FFT."""
+    turns = np.outer(np.arange(count), np.arange(2 * count)) / (2 * count)
+    return kaiser(count, beta)[:, None] * phasors(turns)
 
 
 def metres_to_cosine(cosine: float, distance: float) -> float:

@@ -112,11 +112,11 @@ class Finder:
         scale: float,
     ) -> Place:
         tx, rx = self.cross.tx, self.cross.rx
-        up = rx.beams((slices if nulling is None else slices @ nulling).swapaxes(1, 2))
+        up = rx.coarse_beams(slices if nulling is None else slices @ nulling)
         # Each line's strongest beams are snapshots for the other line.
         near = abs(tx.cosines[::2] - cosine) < 4 * tx.beamwidth
         along_rx = strongest(_rows(across[..., ::2][..., near]), SNAPSHOTS)
-        along_tx = strongest(_rows(up[..., ::2]), SNAPSHOTS)
+        along_tx = strongest(up.reshape(-1, up.shape[2]), SNAPSHOTS)
         heights = _profile(rx.beams(along_rx) * np.linalg.norm(along_rx, axis=1)[:, None])
         rise = float(rx.cosines[heights.argmax()])
         distance = sharpest_distance(

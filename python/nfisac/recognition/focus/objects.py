@@ -14,6 +14,7 @@ from nfisac.recognition.focus.separation import REACH, shares
 from nfisac.recognition.recognised import Recognised
 
 SURE = 0.8
+MOST_MOVES = 4
 APART = 6.0  # metres; closer sightings are one object's
 FAINTEST_HIDDEN = 1e-4  # of what hides it
 
@@ -69,15 +70,22 @@ class Survey:
         return [other] if other and is_strong else []
 
     def _parts(self, echoes: Complex, sightings: list[Sighting]) -> list[Recognised]:
-        """Each is found again without the others, which moves its patch, and is then judged."""
+        """Each is found again without the others, which moves its patch, until all have settled."""
         noise = sightings[0].noise
-        for frames in echoes[:1], echoes:
-            found = self._shares(frames, sightings)
-            left = frames - sum(found)
-            alone = [left + share for share in found]
-            pairs = zip(alone, sightings, strict=True)
+        for _ in range(MOST_MOVES):
+            before = np.array([sighting.place.distance for sighting in sightings])
+            pairs = zip(self._alone(echoes[:1], sightings), sightings, strict=True)
             sightings = [self.finder.again(own, sighting, noise) for own, sighting in pairs]
-        return list(map(self._judged, map(self.painter.portrait, alone, sightings), sightings))
+            if np.allclose(before, [sighting.place.distance for sighting in sightings], atol=1):
+                break
+        portraits = map(self.painter.portrait, self._alone(echoes, sightings), sightings)
+        return list(map(self._judged, portraits, sightings))
+
+    def _alone(self, echoes: Complex, sightings: list[Sighting]) -> list[Complex]:
+        """What fits no patch is mostly the strongest one's."""
+        found = self._shares(echoes, sightings)
+        left, sizes = echoes - sum(found), [np.linalg.norm(share[0]) for share in found]
+        return [share + size / max(sizes) * left for share, size in zip(found, sizes, strict=True)]
 
     def _apart(self, sightings: list[Sighting]) -> list[Sighting]:
         kept: dict[Sighting, Real] = {}

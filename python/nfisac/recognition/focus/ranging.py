@@ -3,13 +3,13 @@
 from functools import cached_property
 
 import numpy as np
-import scipy.fft
 from scipy.constants import speed_of_light
 
+from nfisac._kernels import products
 from nfisac.aliases import Complex, Real
 from nfisac.power import powers_of
 from nfisac.propagation.wavefront import phasors
-from nfisac.recognition.focus.cross import Line, kaiser
+from nfisac.recognition.focus.cross import Line, transform
 from nfisac.sensing.range_doppler import vertex
 
 NEAREST, FARTHEST = 3.0, 100.0
@@ -29,20 +29,22 @@ class Autofocus:
 
     def __init__(self, line: Line, wavelength: float) -> None:
         self._turns = np.outer(CURVATURES, line.offsets**2) / (-2 * wavelength)
-        self._window = kaiser(len(line.offsets), FOCUS_BETA)
+        self._transform = transform(len(line.offsets), FOCUS_BETA)
 
     def blur(self, snapshots: Complex, cosine: float) -> Real:
         """From [snapshots, antennas], for each of the curvatures."""
-        chirps = phasors(self._turns * (1 - cosine**2)) * self._window
-        spectra = scipy.fft.fft(chirps[:, None] * snapshots, 2 * len(self._window))
+        chirps = phasors(self._turns * (1 - cosine**2))
+        spectra = products(
+            np.broadcast_to(chirps, (len(snapshots), *chirps.shape)), self._transform, snapshots
+        )
         pairs = spectra.view(np.float32)
-        squares = np.einsum("csb,csb->cb", pairs, pairs)
+        squares = np.einsum("scb,scb->cb", pairs, pairs)
         powers = squares[:, ::2] + squares[:, 1::2]
         return np.log(powers + DARKEST * powers[0].sum()).sum(axis=1)
 
 
 def sharpest_distance(blur: Real) -> float:
-    best = int(np.clip(blur.argmin(), 1, len(blur) - 2))
+    best = min(max(int(blur.argmin()), 1), len(blur) - 2)
     index = best + vertex(-blur[best - 1 : best + 2])
     return 1 / max(float(np.interp(index, range(len(blur)), CURVATURES)), 1 / FARTHEST)
 
