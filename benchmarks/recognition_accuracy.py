@@ -112,9 +112,8 @@ def external():
 def _briefly(name, data):
     answers = at_budgets(data, BUDGETS[::4], lambda dwell: nfisac.Classifier(dwell).classify)
     yield f"{name}: " + "; ".join(
-        f"{budget} {scored(data, [answer.label for answer in own])}"
+        f"{budget} {balanced_accuracy(data.labels, np.array([each.label for each in own])):.3f}"
         for budget, own in answers.items()
-        if data.dwell.shape[0] >= budget[0]
     )
 
 

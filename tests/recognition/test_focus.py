@@ -11,6 +11,7 @@ from nfisac.recognition.focus.finder import Finder
 from nfisac.recognition.focus.portrait import CELL, Painter
 from nfisac.recognition.focus.separation import shares
 from nfisac.recognition.scores import accuracy_interval, balanced_accuracy, calibration_error
+from nfisac.results.confusion import summary
 
 
 def seen(dwell, echoes):
@@ -156,3 +157,9 @@ def test_a_closeup_shows_two_glints_within_one_beam_from_three_sides():
         powers = 10 ** (6 / 255 * closeup[..., side].ravel())
         spread = np.cov(cells * [[0.25 if side == 1 else 0.2], [0.25]], aweights=powers, ddof=0)
         assert spread == pytest.approx(np.outer(expected, expected), abs=0.06)
+
+
+def test_one_shape_of_a_label_gives_no_interval():
+    labels, answers = np.array(list("aabb")), list("abbb")
+    assert "0.750 (a label has one shape" in summary(labels, answers, np.array([0, 0, 1, 2]))
+    assert "0.750 (0.500 to 1.000" in summary(labels, answers, np.arange(4))

@@ -15,9 +15,13 @@ def summary(labels: Values, answered: Sequence[str], shape_ids: Integers) -> str
     counts = [
         [row, *(str(np.sum(answers[labels == row] == each)) for each in columns)] for row in rows
     ]
-    low, high = accuracy_interval(labels, answers, shape_ids)
+    interval = "a label has one shape, so there is no interval"
+    if all(len(set(shape_ids[labels == row])) > 1 for row in rows):
+        interval = "{:.3f} to {:.3f}, resampled by shape".format(
+            *accuracy_interval(labels, answers, shape_ids)
+        )
     return (
         f"{markdown(['True label, by answer', *columns], counts)}\n"
         f"Balanced accuracy: {balanced_accuracy(labels, answers):.3f} "
-        f"({low:.3f} to {high:.3f}, resampled by shape)"
+        f"({interval})"
     )
