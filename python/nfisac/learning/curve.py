@@ -9,6 +9,8 @@ from torch import nn
 from nfisac.files import replacing
 from nfisac.learning.trainer import Progress, Task
 
+FEWEST_REVIEWED = 64
+
 
 class Curve:
     """Keeps `curve.csv` and `best.pt` in a folder. The highest `score` is the best."""
@@ -19,8 +21,10 @@ class Curve:
         self.rows = read(self._table) if self._table.exists() else []
 
     def review(self, progress: Progress, loss: float) -> None:
+        # The same samples each time, and so few that a short budget is not spent on reviews.
+        most = max(FEWEST_REVIEWED, int(self.rows[0]["samples"]) if self.rows else progress.samples)
         with torch.no_grad():
-            scores = self._task.validate(self._network.eval(), most=progress.samples)
+            scores = self._task.validate(self._network.eval(), most)
         self._network.train()
         if all(scores[self._score] >= row[self._score] for row in self.rows):
             with replacing(self._best) as draft:
