@@ -11,7 +11,7 @@ import pmt
 from gnuradio import gr
 
 from nfisac.blocks.base import FrameBlock, FrameSource, Port
-from nfisac.blocks.sensing import DETECTIONS
+from nfisac.blocks.sensing import DETECTIONS, repeating
 from nfisac.recognition.classifier import Classifier
 from nfisac.recognition.sounding import Sounding
 from nfisac.scene import Scene
@@ -19,9 +19,7 @@ from nfisac.scene import Scene
 
 def sounding_source(scene: Scene, frames: int | None = None) -> FrameSource:
     """Orthogonal pilots for so many frames, or for ever, as a vector of transmit antennas."""
-    grid = Sounding(scene).pilots()
-    port = Port(np.complex64, grid.shape[2], grid.shape[0] * grid.shape[1])
-    return FrameSource("sounding_source", port, lambda frame: grid, frames)
+    return repeating("sounding_source", Sounding(scene).pilots(), frames)
 
 
 class Sounder(FrameBlock):

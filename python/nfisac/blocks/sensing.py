@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pmt
 
-from nfisac.aliases import Real
+from nfisac.aliases import Complex, Real
 from nfisac.blocks.base import FrameBlock, FrameSource, Port
 from nfisac.scene import Scene
 from nfisac.sensing.probe import probe
@@ -21,9 +21,13 @@ DETECTIONS = pmt.intern("detections")
 
 def probe_source(scene: Scene, frames: int | None = None) -> FrameSource:
     """The radar's probe for so many frames, or for ever, as a vector of transmit antennas."""
-    grid = probe(scene)
+    return repeating("probe_source", probe(scene), frames)
+
+
+def repeating(name: str, grid: Complex, frames: int | None) -> FrameSource:
+    """Sends [symbols, subcarriers, antennas] in every frame."""
     port = Port(np.complex64, grid.shape[2], grid.shape[0] * grid.shape[1])
-    return FrameSource("probe_source", port, lambda frame: grid, frames)
+    return FrameSource(name, port, lambda frame: grid, frames)
 
 
 class Detector(FrameBlock):

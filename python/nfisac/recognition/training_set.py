@@ -25,8 +25,6 @@ class LabelledSet:
         frames, subcarriers: the dwell to train for. By default, the data set's.
     """
 
-    targets = 0
-
     def __init__(
         self,
         data: DataSet,

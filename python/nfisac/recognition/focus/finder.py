@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nfisac.aliases import Complex, Real, Values
+from nfisac.power import mean_power
 from nfisac.recognition.dwell import Dwell
 from nfisac.recognition.focus.cross import Cross, Line, Place, metres_to_cosine
 from nfisac.recognition.focus.ranging import (
@@ -142,9 +143,7 @@ def _rows(beams: Complex) -> Complex:
 
 def _profile(beams: Complex) -> Real:
     """The mean power of each beam, from [..., beams]."""
-    pairs = beams.reshape(-1, beams.shape[-1]).view(np.float32)
-    squares = np.einsum("sb,sb->b", pairs, pairs) / len(pairs)
-    return squares[::2] + squares[1::2]
+    return mean_power(beams.reshape(-1, beams.shape[-1]))
 
 
 def _peaks(profile: Real, looks: int) -> tuple[float, list[int]]:

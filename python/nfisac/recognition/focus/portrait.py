@@ -12,6 +12,7 @@ from scipy.constants import speed_of_light
 
 from nfisac._kernels import products
 from nfisac.aliases import Bytes, Complex, Real, Values
+from nfisac.power import mean_power
 from nfisac.propagation.wavefront import phasors
 from nfisac.recognition.dwell import Dwell
 from nfisac.recognition.focus.closeup import HEIGHT, WIDTH, Axis, Closeups, polynomials
@@ -77,13 +78,13 @@ class Painter:
         rows = self._beams(rx, ROWS, place.up, place.distance)
         columns = self._beams(tx, COLUMNS, place.across, place.distance).swapaxes(1, 2).copy()
         images = list(map(focused, rows, columns))
-        fronts = [_mean_power(image) for image in images]
+        fronts = [mean_power(image) for image in images]
         peak = float(fronts[0].max()) + 1e-30
         image = np.zeros((len(TAPERS) + len(DEPTHS) + MOTIONS, ROWS, COLUMNS), np.float32)
         image[: len(TAPERS)] = _levels(np.stack(fronts) / peak)
         image[len(TAPERS) : -MOTIONS] = self._depths(images[0], fronts[0], place.distance, peak)
         for motion, layer in zip(range(1, slices.shape[1]), image[-MOTIONS:], strict=False):
-            layer[:] = _levels(_mean_power(focused(rows[0], columns[0], motion)) / peak)
+            layer[:] = _levels(mean_power(focused(rows[0], columns[0], motion)) / peak)
 
         wavelength = self._cross.wavelength
         upright = Axis(rx, wavelength, place.up, place.distance, HEIGHT)
@@ -93,7 +94,7 @@ class Painter:
         closeup = self._closeups.powers(modes, upright, level, place.distance, noise)
         cues = [
             self._circumstances(sighting, peak, velocity),
-            _levels(_mean_power(modes).ravel() / peak),
+            _levels(mean_power(modes).ravel() / peak),
             _depth_modes(images[0]),
         ]
         return Portrait(
@@ -137,7 +138,7 @@ class Painter:
     def _depths(self, image: Complex, front: Real, distance: float, peak: float) -> Real:
         """How much of each cell's echo comes from before or behind the focus."""
         weights = self._delays.aligning(distance + np.array(DEPTHS)) / math.sqrt(len(image))
-        powers = _mean_power((weights @ image.reshape(len(image), -1))[None])
+        powers = mean_power((weights @ image.reshape(len(image), -1))[None])
         floor = 100 * FAINTEST * peak
         gains = (powers.reshape(-1, ROWS, COLUMNS) + floor) / (front + floor)
         return 0.5 + 10 / DEPTH_RANGE_DB * np.log10(gains)
@@ -160,13 +161,6 @@ class Painter:
                 math.log1p(abs(turns)),
             ]
         )
-
-
-def _mean_power(values: Complex) -> Real:
-    """Over the first axis."""
-    pairs = values.view(np.float32)
-    squares = np.einsum("k...,k...->...", pairs, pairs)
-    return (squares[..., ::2] + squares[..., 1::2]) / len(values)
 
 
 def _levels(shares: Real) -> Real:
